@@ -1,0 +1,22 @@
+// Runs one case and prints its rows. A case is a file in `cases` that exports `run`.
+import type { Row } from './measure.ts';
+import { MissingPeer } from './peers.ts';
+
+function format({ work, against, ours, theirs, unit = 'ms', goal, note }: Row): string {
+  const round = (value: number): string => String(Number(value.toPrecision(3)));
+  const [met, ratio] =
+    'times' in goal
+      ? [theirs / ours >= goal.times, `${round(theirs / ours)} times as fast (goal ${goal.times})`]
+      : [ours / theirs <= goal.share, `ratio ${round(ours / theirs)} (goal at most ${goal.share})`];
+  const figures = `${round(ours)} ${unit} against ${round(theirs)} ${unit} for ${against}`;
+  return `${met ? 'met  ' : 'SHORT'} ${work}: ${ratio}\n      ${figures}${note ? `; ${note}` : ''}`;
+}
+
+const name = process.argv[2];
+const { run } = (await import(new URL(`cases/${name}.js`, import.meta.url).href)) as { run(): Promise<Row[]> };
+try {
+  for (const row of await run()) console.log(format(row));
+} catch (error) {
+  if (!(error instanceof MissingPeer)) throw error;
+  console.log(`---   ${name}: not measured, since ${error.message}`);
+}

@@ -1,0 +1,48 @@
+import type { Runtime } from '../graph-runtime/cook/api.ts';
+
+/** One line of the benchmark: our figure and the peer's, from the same run. */
+export interface Row {
+  readonly work: string;
+  readonly against: string;
+  readonly ours: number;
+  readonly theirs: number;
+  /** Milliseconds by default. */
+  readonly unit?: string;
+  /** `times` is the least theirs / ours; `share` is the most ours / theirs. */
+  readonly goal: { readonly times: number } | { readonly share: number };
+  readonly note?: string;
+}
+
+export interface Timing {
+  /** Over every thread of this process. */
+  readonly cpuMs: number;
+  readonly wallMs: number;
+}
+
+export async function time(work: () => unknown): Promise<Timing> {
+  const [cpuStart, wallStart] = [process.cpuUsage(), performance.now()];
+  await work();
+  const { user, system } = process.cpuUsage(cpuStart);
+  return { cpuMs: (user + system) / 1000, wallMs: performance.now() - wallStart };
+}
+
+/** The least of several runs, as the peers are timed. A run gets its number, to vary a seed and so miss the cache. */
+export async function fastest(runs: number, timeRun: (run: number) => Promise<Timing>): Promise<Timing> {
+  const timings: Timing[] = [];
+  for (let run = 0; run < runs; run++) timings.push(await timeRun(run));
+  return {
+    cpuMs: Math.min(...timings.map((timing) => timing.cpuMs)),
+    wallMs: Math.min(...timings.map((timing) => timing.wallMs)),
+  };
+}
+
+export async function withRuntime<Result>(
+  runtime: Runtime,
+  use: (runtime: Runtime) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await use(runtime);
+  } finally {
+    await runtime.close();
+  }
+}

@@ -1,0 +1,30 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { packageRoot } from '../graph-runtime/packageRoot.ts';
+
+/** A peer that is not installed is reported, never guessed. */
+export class MissingPeer extends Error {}
+
+export const peerScript = (name: string): string => join(packageRoot, 'bench', 'peers', name);
+
+/** Runs a peer and gives the JSON object that it prints on a line of its own. */
+export function runPeer<Figures>(program: string, args: readonly string[]): Figures {
+  const { error, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
+  if (error) throw new MissingPeer(`${program} is not installed`);
+  const line = stdout.split('\n').find((text) => text.startsWith('{'));
+  if (!line) throw new Error(`${program} printed no figures:\n${stderr}`);
+  return JSON.parse(line) as Figures;
+}
+
+export interface BlenderFigures {
+  readonly points: number;
+  readonly faces: number;
+  /** CPU time, less that of building the inputs. */
+  readonly netCpuMs: number;
+}
+
+export function runBlender(work: 'noise' | 'ray' | 'sweep' | 'isosurface' | 'scatter'): BlenderFigures {
+  const args = ['-b', '--factory-startup', '-P', peerScript('blender.py'), '--', work];
+  const figures = runPeer<{ points: number; faces: number; cpu_ms: number; base_cpu_ms?: number }>('blender', args);
+  return { points: figures.points, faces: figures.faces, netCpuMs: figures.cpu_ms - (figures.base_cpu_ms ?? 0) };
+}

@@ -1,0 +1,109 @@
+/** What the command line, the editor's server and the library see of the runtime. */
+import type { FieldInfo, Outside, Samples } from '../data/field.ts';
+import type { Geometry } from '../data/geometry.ts';
+import type { Window } from '../data/lattice.ts';
+import type { Graph } from '../document/types.ts';
+import type { Registry } from '../node/registry.ts';
+
+export type NodeStatus = 'cooking' | 'cooked' | 'cached' | 'failed' | 'blocked' | 'skipped';
+
+export interface NodeReport {
+  readonly status: NodeStatus;
+  /** Time in the node's own code, summed over threads. */
+  readonly ms: number;
+  readonly blocks: { readonly cooked: number; readonly cached: number };
+  readonly warnings: readonly string[];
+  /** Figures that the node reports, such as the step at which a solver stopped. */
+  readonly info: Readonly<Record<string, number | string>>;
+  readonly error?: string;
+}
+
+export interface FileReport {
+  /** Relative to the output folder when it lies inside it. */
+  readonly path: string;
+  readonly status: 'written' | 'unchanged';
+}
+
+export interface CookReport {
+  readonly ok: boolean;
+  /** By path, such as `subnet/node`. */
+  readonly nodes: Readonly<Record<string, NodeReport>>;
+  readonly files: readonly FileReport[];
+}
+
+export interface Progress {
+  /** Jobs finished, and jobs known so far. */
+  readonly done: number;
+  readonly total: number;
+  /** The node that most recently started a job. */
+  readonly node?: string;
+}
+
+export interface CookOptions {
+  /** The graph file's folder, which files are read relative to. */
+  readonly folder?: string;
+  /** The folder that files are written relative to; `folder` by default. */
+  readonly out?: string;
+  /** The step to show, by the path of a loop node. */
+  readonly steps?: Readonly<Record<string, number>>;
+  readonly signal?: AbortSignal;
+  /** Called whenever a job starts or ends, so throttle what it does. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface ReadOptions {
+  readonly level?: number;
+  /** In the samples of `level`; all of them by default. */
+  readonly window?: Window;
+  readonly layers?: readonly string[];
+  readonly outside?: Outside;
+  /** Drops what only this read was waiting for. */
+  readonly signal?: AbortSignal;
+}
+
+export interface GeometryResult {
+  readonly kind: 'geometry';
+  /** Equal ids mean equal results. */
+  readonly id: string;
+  /** Cooks it, and gives a copy that the caller owns. */
+  read(signal?: AbortSignal): Promise<Geometry>;
+}
+
+export interface FieldResult extends FieldInfo {
+  readonly id: string;
+  /** Cooks the blocks under a window, and gives a copy that the caller owns. */
+  read(options?: ReadOptions): Promise<Samples>;
+  /** What `read` would give, as an id, without cooking those blocks. A distant edit leaves it unchanged. */
+  windowId(options?: ReadOptions): Promise<string>;
+}
+
+/**
+ * One state of a graph. Nothing cooks until it is asked for. A call rejects with a `NodeError` that names the node
+ * at fault, or with `Cancelled`.
+ */
+export interface Cook {
+  /** `target` is a node's path, with `.output` for any but its first output. */
+  result(target: string): Promise<GeometryResult | FieldResult>;
+  /** Runs the given nodes, or every node that writes files. A failure is reported, not thrown, and stops no other. */
+  run(nodes?: readonly string[]): Promise<CookReport>;
+  /** What has happened so far. */
+  report(): CookReport;
+  /** Cancels whatever is still running. Finished work stays cached. */
+  close(): void;
+}
+
+export interface CacheUse {
+  readonly memoryBytes: number;
+  readonly memoryBudget: number;
+  readonly diskBytes: number;
+  readonly diskBudget: number;
+}
+
+export interface Runtime {
+  readonly registry: Registry;
+  readonly threads: number;
+  open(graph: Graph, options?: CookOptions): Cook;
+  cacheUse(): Promise<CacheUse>;
+  /** Stops the workers. */
+  close(): Promise<void>;
+}

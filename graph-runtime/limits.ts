@@ -1,0 +1,18 @@
+/** Bounds far above real use, so that a slip such as a spacing of 0.0001 is refused at once and not after an hour. */
+export const limits = {
+  /** Samples in one layer of a field that is cooked by block. */
+  fieldSamples: 2 ** 36,
+  /** Samples in one layer that is held whole. */
+  wholeSamples: 2 ** 28,
+  points: 100_000_000,
+  nesting: 32,
+  loopSteps: 100_000,
+  graphFileBytes: 64 * 2 ** 20,
+} as const;
+
+/** Refuses a count over its limit, saying what to change. */
+export function checkLimit(count: number, limit: number, what: string, remedy: string): void {
+  if (count <= limit) return;
+  const format = (value: number): string => Math.round(value).toLocaleString('en-US');
+  throw new Error(`This needs ${format(count)} ${what}, and the limit is ${format(limit)}. ${remedy}`);
+}

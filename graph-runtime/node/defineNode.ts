@@ -1,0 +1,130 @@
+/**
+ * A node type is one declaration. Its work is given in the simplest of three ways that fits:
+ *
+ * - `cook`: one job that makes geometry;
+ * - `field`: one stage that writes layers of the field `in`, block by block;
+ * - `plan`: any network of stages.
+ *
+ * A node may have several. `plan` is asked first and may decline by returning undefined; then `field` is used when
+ * `in` is a field, and `cook` otherwise.
+ */
+import type { FieldInfo, FieldKind, Outside, Samples } from '../data/field.ts';
+import type { Geometry } from '../data/geometry.ts';
+import type { Lattice } from '../data/lattice.ts';
+import { type ParamSpecs, type ParamValues, param } from './param.ts';
+import type { Field, Flow, Lazy, Planner, Writer } from './plan.ts';
+import type { PortSpec, PortSpecs } from './port.ts';
+import type { AnyStage, Block, BlockLayers, FieldReader, StageContext } from './stage.ts';
+
+/** A way to edit parameters by hand in the viewport. Each member names a parameter. */
+export type Handle =
+  /** A list of points to add, move and delete; joined by a line when `closed` names a toggle. */
+  | { readonly kind: 'points'; readonly points: string; readonly closed?: string; readonly rotations?: string }
+  /** An [x, z] on the ground, or an [x, y, z]. */
+  | { readonly kind: 'position'; readonly position: string }
+  /** Rotation is in degrees about X, then Y, then Z. */
+  | { readonly kind: 'transform'; readonly translate: string; readonly rotate?: string; readonly scale?: string }
+  /** Appends to a `list` whose records have `points` (rows of x, z) and `radius`; other fields are brush settings. */
+  | { readonly kind: 'brush'; readonly strokes: string };
+
+/** What the editor, the command line and the reference know of a node type: plain JSON. */
+export interface NodeType {
+  readonly type: string;
+  readonly version: number;
+  readonly family: string;
+  /** One sentence. */
+  readonly summary: string;
+  /** What an artist needs beyond the summary. */
+  readonly help?: string;
+  /** Other words that search should find it by. */
+  readonly keywords?: readonly string[];
+  readonly inputs: PortSpecs;
+  readonly outputs: PortSpecs;
+  readonly params: ParamSpecs;
+  readonly handles?: readonly Handle[];
+  /** Set when the node holds a graph: the inner inputs that it adds to its own, and the names its expressions gain. */
+  readonly nested?: { readonly inputs: Readonly<Record<string, string>>; readonly variables: readonly string[] };
+  readonly writesFiles: boolean;
+}
+
+type Shaped<Port, Value> = Port extends { readonly many: true }
+  ? readonly Value[]
+  : Port extends { readonly optional: true }
+    ? Value | undefined
+    : Value;
+
+type ByKind<Kind, ForGeometry, ForField> = Kind extends FieldKind ? ForField : ForGeometry;
+
+/** A field on `in` goes to `field` or `plan`, so `cook` sees one there only when the port takes nothing else. */
+type Cooked<Name, Port extends PortSpec> = [Name, 'geometry'] extends ['in', Port['kinds'][number]]
+  ? Geometry
+  : ByKind<Port['kinds'][number], Geometry, FieldReader>;
+
+export type CookInputs<Ports extends PortSpecs> = {
+  readonly [Name in keyof Ports]: Shaped<Ports[Name], Cooked<Name, Ports[Name]>>;
+};
+
+export type PlanInputs<Ports extends PortSpecs> = {
+  readonly [Name in keyof Ports]: Shaped<Ports[Name], ByKind<Ports[Name]['kinds'][number], Lazy<Geometry>, Field>>;
+};
+
+/** One block stage over `in`. Other layers pass through, and the mask is applied afterwards. */
+export interface FieldRule<Params> {
+  readonly reads: (params: Params, input: FieldInfo) => readonly string[];
+  readonly writes: (params: Params, input: FieldInfo) => readonly string[];
+  /** The node's reach, in samples of `lattice`. */
+  readonly margin?: (params: Params, lattice: Lattice) => number;
+  readonly outside?: Outside;
+  readonly cook: (block: Block, input: Samples, params: Params, context: StageContext) => BlockLayers;
+}
+
+type Eventually<Value> = Value | Promise<Value>;
+
+export interface NodeDefinition<
+  Inputs extends PortSpecs = PortSpecs,
+  Outputs extends PortSpecs = PortSpecs,
+  Specs extends ParamSpecs = ParamSpecs,
+> extends Pick<NodeType, 'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested'> {
+  /** Raise it, and keep the old definition registered, when results visibly change. */
+  readonly version?: number;
+  readonly inputs: Inputs;
+  readonly outputs: Outputs;
+  readonly params: Specs;
+  /** Identifies `cook`'s results by content, so that an unchanged result stops a recook here. */
+  readonly cutoff?: boolean;
+  /** Every stage that `plan` and `write` use, so that workers can find them. */
+  readonly stages?: readonly AnyStage[];
+  readonly field?: FieldRule<ParamValues<Specs>>;
+  /** Problems that need no cook, such as a syntax error or an unknown extension. Throw to report one. */
+  check?(params: Partial<ParamValues<Specs>>): void;
+  /** Keeps one wire of the first input, by index, so that the others are not even planned. */
+  choose?(params: ParamValues<Specs>, wires: number): number;
+  cook?(
+    inputs: CookInputs<Inputs>,
+    params: ParamValues<Specs>,
+    context: StageContext,
+  ): Eventually<{ readonly [Name in keyof Outputs]: Geometry }>;
+  plan?(
+    inputs: PlanInputs<Inputs>,
+    params: ParamValues<Specs>,
+    plan: Planner,
+  ): Eventually<{ readonly [Name in keyof Outputs]?: Flow } | undefined>;
+  /** Runs only when files are asked for, never for a preview. */
+  write?(inputs: PlanInputs<Inputs>, params: ParamValues<Specs>, writer: Writer): Promise<void>;
+}
+
+const maskLayer = param.layer({
+  default: '',
+  input: 'mask',
+  section: 'Mask',
+  help: 'The layer to mask with, from the mask input or else from `in`. Empty means the mask input’s `mask`, or its `height`.',
+});
+
+export function defineNode<
+  const Inputs extends PortSpecs,
+  const Outputs extends PortSpecs,
+  const Specs extends ParamSpecs,
+>(definition: NodeDefinition<Inputs, Outputs, Specs>): NodeDefinition {
+  const params = definition.inputs.mask?.mask ? { ...definition.params, maskLayer } : definition.params;
+  return { ...definition, params } as unknown as NodeDefinition;
+}

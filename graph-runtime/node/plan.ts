@@ -1,0 +1,152 @@
+/**
+ * Planning wires stages together without running them. It happens on the scheduling thread, so a `plan` function
+ * must be cheap: it handles lattices, names and numbers, never samples or points. Nothing cooks until it is read.
+ */
+import type { FieldInfo, Outside, Samples } from '../data/field.ts';
+import type { Geometry } from '../data/geometry.ts';
+import type { Lattice } from '../data/lattice.ts';
+import type { Pieces } from '../data/pieces.ts';
+import type { Bounds } from '../data/vector.ts';
+import type { Json } from '../document/types.ts';
+import type { InputFile } from './param.ts';
+import type { BlockStage, FieldReader, Stage, WriteContext } from './stage.ts';
+
+/** A result that a stage will give. */
+export interface Lazy<Value> {
+  readonly kind: 'lazy';
+  /** Cooks it and brings it to the planner. For small JSON values only: they are kept with the cache's records. */
+  peek(): Promise<Value>;
+  /** Has it written to the disk cache even inside a loop, where results normally stay in memory. */
+  checkpoint(): void;
+}
+
+/** A field that cooks block by block, at any level, as it is read. Each layer is cached by itself. */
+export interface Field extends FieldInfo {
+  /** The field whose full lattice is this one's level `level`. Upstream nodes cook at that level. */
+  atLevel(level: number): Field;
+  /** Only these layers, in this order. With a map, layer `value` becomes layer `key`. Cooks nothing. */
+  select(layers: readonly string[] | ReadonlyMap<string, string>): Field;
+  /** Adds or replaces layers with those of a field on the same lattice. Cooks nothing. */
+  withLayers(other: Field): Field;
+  withGeoreference(georeference: FieldInfo['georeference']): Field;
+}
+
+/** What travels along a wire. */
+export type Flow = Lazy<Geometry> | Field;
+
+export function isField(flow: Flow): flow is Field {
+  return flow.kind !== 'lazy';
+}
+
+/** Samples of margin around a block, given the lattice of the level being cooked. */
+export type Margin = number | ((lattice: Lattice) => number);
+
+/** How a block stage reads a field: on the block's own lattice, interpolated if the field has another. */
+export interface FieldRead {
+  readonly field: Field;
+  /** Defaults to all. Name only what is needed: other layers are then neither cooked nor part of the key. */
+  readonly layers?: readonly string[];
+  readonly margin?: Margin;
+  readonly outside?: Outside;
+  /**
+   * Gathers instead: the samples arrive on the field's own lattice, covering the place that this gives for the
+   * block's bounds, plus `margin` of its own samples.
+   */
+  readonly from?: (block: Bounds) => Bounds;
+}
+
+export interface PiecesRead {
+  readonly pieces: Lazy<Pieces>;
+  /** Also takes the pieces that touch this margin. */
+  readonly margin?: Margin;
+}
+
+type StageSource<Input> = [Input] extends [never]
+  ? never
+  : Input extends undefined
+    ? undefined
+    : Input extends FieldReader
+      ? Field
+      : Input extends readonly (infer Item extends Geometry | FieldReader)[]
+        ? readonly StageSource<Item>[]
+        : Lazy<Input>;
+
+type BlockSource<Input> = Input extends undefined
+  ? undefined
+  : Input extends Samples
+    ? FieldRead
+    : Input extends Pieces
+      ? PiecesRead
+      : Input extends readonly Samples[]
+        ? readonly FieldRead[]
+        : Lazy<Input>;
+
+export type StageSources<Inputs> = { readonly [Name in keyof Inputs]: StageSource<Inputs[Name]> };
+export type BlockSources<Inputs> = { readonly [Name in keyof Inputs]: BlockSource<Inputs[Name]> };
+
+export interface Results<Values> {
+  get<Name extends keyof Values & string>(name: Name): Lazy<Values[Name]>;
+}
+
+export interface BlocksSpec<Inputs, Args> {
+  /** Gives the result its kind, lattice and georeference. */
+  readonly like: Omit<FieldInfo, 'layers'>;
+  /** The layers that the stage returns, and the only ones that the result has. */
+  readonly writes: readonly string[];
+  readonly inputs: BlockSources<Inputs>;
+  readonly args: Args;
+  /** Worth its space on disk even in a world so large that other stages' blocks are not kept. */
+  readonly costly?: boolean;
+}
+
+export interface NestedRun {
+  /** What the `input` nodes inside give, by name. */
+  readonly inputs: Readonly<Record<string, Flow | undefined>>;
+  /** Names that expressions inside may use, such as `step`. */
+  readonly variables?: Readonly<Record<string, Json>>;
+  /** One pass of many: its results stay out of the disk cache unless they are checkpointed. */
+  readonly repeated?: boolean;
+}
+
+export interface Planner {
+  /** With `cutoff`, a result's id is its content hash, so an unchanged result stops a recook there. */
+  once<Inputs, Args, Values>(
+    stage: Stage<Inputs, Args, Values>,
+    inputs: StageSources<NoInfer<Inputs>>,
+    args: NoInfer<Args>,
+    options?: { readonly cutoff?: boolean },
+  ): Results<Values>;
+  blocks<Inputs, Args>(stage: BlockStage<Inputs, Args>, spec: BlocksSpec<NoInfer<Inputs>, NoInfer<Args>>): Field;
+  /** A field that is planned anew for each level: `planLevel` returns one whose full lattice is that level's. */
+  perLevel(info: FieldInfo, planLevel: (level: number) => Field): Field;
+  /** Serves a whole stage's result block by block, interpolated linearly onto `info`'s lattice. */
+  fromWhole(info: FieldInfo, whole: Lazy<Samples>): Field;
+  /**
+   * `before` with the layers of `after`, faded by the node's mask: a layer that `before` has is blended, and a new
+   * one is multiplied. With no mask, `before.withLayers(after)`.
+   */
+  masked(before: Field, after: Field): Field;
+  /** The node's mask as a field with the one layer `mask`, for a node that uses it in its own way. */
+  mask(): Field | undefined;
+  /** Fingerprints another file that the node reads, such as a sidecar. Undefined when it does not exist. */
+  file(path: string): Promise<InputFile | undefined>;
+  /** Plans the node's nested graph, and gives what reaches each of its `output` nodes, by output name. */
+  nested(run: NestedRun): Promise<Readonly<Record<string, Flow>>>;
+  /** The value that a name has in an expression on this node: a graph parameter, or a loop's `step`. */
+  variable(name: string): Json | undefined;
+  /** The step of this loop that the editor's timeline is on, if it is on one. */
+  readonly viewedStep: number | undefined;
+  /** The memory budget in bytes, to refuse work that cannot fit. It must never change a result. */
+  readonly memory: number;
+  warn(message: string): void;
+  inform(name: string, value: number | string): void;
+}
+
+export interface Writer extends Planner {
+  /** Runs a stage that writes files, unless the files that it wrote for the same key are still intact. */
+  write<Inputs, Args>(
+    stage: Stage<Inputs, Args, void, WriteContext>,
+    inputs: StageSources<NoInfer<Inputs>>,
+    args: NoInfer<Args>,
+  ): Promise<void>;
+}

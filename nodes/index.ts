@@ -1,0 +1,23 @@
+import type { Families } from '../graph-runtime/node/registry.ts';
+import { attributeNodes } from './attribute/index.ts';
+import { curveNodes } from './curve/index.ts';
+import { erosionNodes } from './erosion/index.ts';
+import { fileNodes } from './file/index.ts';
+import { flowNodes } from './flow/index.ts';
+import { geometryNodes } from './geometry/index.ts';
+import { maskNodes } from './mask/index.ts';
+import { scriptNodes } from './script/index.ts';
+import { terrainNodes } from './terrain/index.ts';
+
+/** In the order that search and the reference list them. */
+export const families: Families = {
+  terrain: terrainNodes,
+  erosion: erosionNodes,
+  mask: maskNodes,
+  curve: curveNodes,
+  geometry: geometryNodes,
+  attribute: attributeNodes,
+  script: scriptNodes,
+  flow: flowNodes,
+  file: fileNodes,
+};

@@ -1,0 +1,55 @@
+// Builds what is out of date into dist/. Name parts to build only those: `node scripts/build.js kernels engine`.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashSources, root } from './sources.js';
+
+const dist = join(root, 'dist');
+const cookSources = ['graph-runtime', 'nodes', 'package-lock.json'];
+
+async function buildKernels() {
+  const { main: compile } = await import('assemblyscript/asc');
+  const folder = 'nodes/kernels/assembly';
+  // Files in subfolders are libraries that the kernels import.
+  for (const file of readdirSync(folder).filter((name) => name.endsWith('.ts'))) {
+    const outFile = join(dist, 'kernels', file.replace(/\.ts$/, '.wasm'));
+    const flags = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--use', 'abort='];
+    const { error, stderr } = await compile([`${folder}/${file}`, '--outFile', outFile, ...flags]);
+    if (error) throw new Error(`${file}: ${stderr.toString()}`);
+  }
+}
+
+async function buildEngine() {
+  const { build } = await import('esbuild');
+  await build({
+    entryPoints: { cli: 'cli/main.ts', worker: 'engine/worker.ts' },
+    outdir: join(dist, 'engine'),
+    bundle: true,
+    // File readers and the server are imported on demand, which keeps start-up short.
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    sourcemap: true,
+    define: { 'process.env.TALUS_BUILD': JSON.stringify(hashSources(cookSources)) },
+  });
+}
+
+/** @type {Record<string, { sources: string[], build: () => Promise<void> }>} */
+const parts = {
+  kernels: { sources: ['nodes/kernels/assembly', 'package-lock.json'], build: buildKernels },
+  engine: { sources: [...cookSources, 'engine', 'cli', 'package.json'], build: buildEngine },
+};
+
+process.chdir(root);
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+for (const name of wanted) {
+  const stampFile = join(dist, name, '.sources');
+  const stamp = hashSources([...parts[name].sources, 'scripts/build.js']);
+  if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) continue;
+  console.error(`Building the ${name}...`);
+  rmSync(join(dist, name), { recursive: true, force: true });
+  mkdirSync(join(dist, name), { recursive: true });
+  await parts[name].build();
+  writeFileSync(stampFile, stamp);
+}

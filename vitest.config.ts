@@ -1,0 +1,26 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        // Nodes are pure, so test files can share their modules.
+        test: { name: 'engine', include: ['test/**/*.test.ts'], exclude: ['test/editor/**'], isolate: false },
+      },
+      {
+        extends: true,
+        // Software WebGL takes every core, so browser tests run alone, after the others.
+        test: {
+          name: 'editor',
+          include: ['test/editor/**/*.test.ts'],
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          expect: { poll: { timeout: 60_000 } },
+        },
+      },
+    ],
+  },
+});
