@@ -1,0 +1,94 @@
+/** Cuts faces into triangles that keep their face's winding. Curves give none. */
+import earcut from 'earcut';
+import { FACE, type Geometry } from './geometry.ts';
+
+export interface Triangles {
+  /** Three per triangle. They index the geometry's corners, so corner attributes can be looked up. */
+  readonly corners: Uint32Array;
+  /** The face that each triangle came from. */
+  readonly primitives: Uint32Array;
+}
+
+/** Whether the diagonal from the first corner to the third lies inside a quad: both halves then face one way. */
+function splitsFromFirst({ positions, corners }: Geometry, first: number): boolean {
+  const a = corners[first] * 3;
+  const b = corners[first + 1] * 3;
+  const c = corners[first + 2] * 3;
+  const d = corners[first + 3] * 3;
+  let bc = 0;
+  let cd = 0;
+  let bd = 0;
+  let cc = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const toB = positions[b + axis] - positions[a + axis];
+    const toC = positions[c + axis] - positions[a + axis];
+    const toD = positions[d + axis] - positions[a + axis];
+    bc += toB * toC;
+    cd += toC * toD;
+    bd += toB * toD;
+    cc += toC * toC;
+  }
+  // (b x c) . (c x d), by Lagrange's identity.
+  return bc * cd > bd * cc;
+}
+
+/** A face's outline in the axis plane that it faces most, counter-clockwise. */
+function flatOutline({ positions, corners }: Geometry, first: number, size: number): Float64Array {
+  const coordinate = (corner: number, axis: number): number =>
+    positions[corners[first + (corner % size)] * 3 + (axis % 3)] - positions[corners[first] * 3 + (axis % 3)];
+  const areas = [0, 1, 2].map((axis) => {
+    let area = 0;
+    for (let corner = 0; corner < size; corner++) {
+      area += coordinate(corner, axis + 1) * coordinate(corner + 1, axis + 2);
+      area -= coordinate(corner, axis + 2) * coordinate(corner + 1, axis + 1);
+    }
+    return area;
+  });
+  const facing = areas.reduce((best, area, axis) => (Math.abs(area) > Math.abs(areas[best]) ? axis : best), 0);
+  const mirror = areas[facing] < 0 ? -1 : 1;
+  const outline = new Float64Array(size * 2);
+  for (let corner = 0; corner < size; corner++) {
+    outline[corner * 2] = coordinate(corner, facing + 1) * mirror;
+    outline[corner * 2 + 1] = coordinate(corner, facing + 2);
+  }
+  return outline;
+}
+
+/** A face of n corners gives n - 2 triangles, or fewer where its corners repeat or lie in a line. */
+export function triangulate(geometry: Geometry): Triangles {
+  const { offsets, shapes } = geometry;
+  let most = 0;
+  for (let face = 0; face < shapes.length; face++) {
+    if (shapes[face] === FACE) most += Math.max(0, offsets[face + 1] - offsets[face] - 2);
+  }
+  const corners = new Uint32Array(most * 3);
+  const primitives = new Uint32Array(most);
+  let count = 0;
+  const add = (face: number, a: number, b: number, c: number): void => {
+    corners[count * 3] = a;
+    corners[count * 3 + 1] = b;
+    corners[count * 3 + 2] = c;
+    primitives[count++] = face;
+  };
+  for (let face = 0; face < shapes.length; face++) {
+    const first = offsets[face];
+    const size = offsets[face + 1] - first;
+    if (shapes[face] !== FACE || size < 3) continue;
+    if (size === 3) {
+      add(face, first, first + 1, first + 2);
+    } else if (size > 4) {
+      const ears = earcut(flatOutline(geometry, first, size));
+      for (let ear = 0; ear < ears.length; ear += 3) {
+        add(face, first + ears[ear], first + ears[ear + 1], first + ears[ear + 2]);
+      }
+    } else if (splitsFromFirst(geometry, first)) {
+      add(face, first, first + 1, first + 2);
+      add(face, first, first + 2, first + 3);
+    } else {
+      add(face, first, first + 1, first + 3);
+      add(face, first + 1, first + 2, first + 3);
+    }
+  }
+  if (count >= most) return { corners, primitives };
+  return { corners: corners.slice(0, count * 3), primitives: primitives.slice(0, count) };
+}
