@@ -1,1 +1,4 @@
-export const terrainNodes = [];
+import { heightField } from './heightField.ts';
+import { noise } from './noise.ts';
+
+export const terrainNodes = [heightField, noise];

@@ -1,0 +1,50 @@
+// Fractal noise, an octave at a time over a batch of places. Each basis adds `weight` times its value to `sums`.
+import { add, div, floats, max, min, mul, sub } from './lib/simd';
+import { accumulate } from './noise/octave';
+
+export { cellular2, cellular3 } from './noise/cellular';
+export { perlin2, perlin3 } from './noise/perlin';
+export { simplex2, simplex3 } from './noise/simplex';
+
+/** Turns an octave's zero crossings into creases between round lobes. */
+export function addBillows(values: usize, sums: usize, bytes: usize, weight: f32): void {
+  const mean = floats(0.27);
+  const scale = floats(weight * 1.65);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    accumulate(sums + at, sub(f32x4.abs(v128.load(values + at)), mean), scale);
+  }
+}
+
+/**
+ * Turns an octave's zero crossings into crests. `gains` carries each crest to the next octave, which keeps peaks rough
+ * and valleys smooth (Musgrave's ridged multifractal).
+ */
+export function addRidges(values: usize, gains: usize, sums: usize, bytes: usize, weight: f32): void {
+  const zero = floats(0);
+  const one = floats(1);
+  const mean = floats(0.57);
+  const carry = floats(1.6);
+  const scale = floats(weight * 1.25);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const crest = max(sub(one, f32x4.abs(v128.load(values + at))), zero);
+    const sharp = mul(crest, crest);
+    const gain = v128.load(gains + at);
+    accumulate(sums + at, mul(sub(sharp, mean), gain), scale);
+    v128.store(gains + at, min(mul(mul(sharp, carry), f32x4.sqrt(gain)), one));
+  }
+}
+
+/** Eases the rare extremes into -1 to 1 and leaves the rest all but unchanged: s / (1 + s^4)^(1/4). */
+export function limit(sums: usize, bytes: usize): void {
+  const one = floats(1);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const sum = v128.load(sums + at);
+    const squared = mul(sum, sum);
+    v128.store(sums + at, div(sum, f32x4.sqrt(f32x4.sqrt(add(one, mul(squared, squared))))));
+  }
+}
+
+export function addScaled(values: usize, sums: usize, bytes: usize, weight: f32): void {
+  const scale = floats(weight);
+  for (let at: usize = 0; at < bytes; at += 16) accumulate(sums + at, v128.load(values + at), scale);
+}

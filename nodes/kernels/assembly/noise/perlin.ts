@@ -1,0 +1,135 @@
+// Gradient noise with a quintic fade (Perlin, "Improving Noise", 2002), with gradients taken from the hash's bits.
+import { add, floats, ints, mix, mul, sub } from '../lib/simd';
+import {
+  accumulate,
+  along,
+  cellKey,
+  dot2,
+  dot3,
+  first,
+  hash,
+  MIXER,
+  PER_HASH,
+  PRIME_U,
+  PRIME_V,
+  PRIME_W,
+  second,
+  TO_BITS,
+  third,
+  word,
+} from './octave';
+
+function fade(t: v128, six: v128, fifteen: v128, ten: v128): v128 {
+  return mul(mul(mul(t, t), t), add(mul(sub(mul(t, six), fifteen), t), ten));
+}
+
+export function perlin2(octave: usize, xs: usize, _ys: usize, zs: usize, sums: usize, bytes: usize, weight: f32): void {
+  const toBits = floats(TO_BITS);
+  const primeU = ints(PRIME_U);
+  const primeV = ints(PRIME_V);
+  const mixer = ints(MIXER);
+  const one = floats(1);
+  const six = floats(6);
+  const ten = floats(10);
+  const fifteen = floats(15);
+  const scale = floats(weight * PER_HASH);
+  const uPerX = word(octave, 0, 0);
+  const uPerZ = word(octave, 0, 2);
+  const anchorU = word(octave, 0, 3);
+  const vPerX = word(octave, 1, 0);
+  const vPerZ = word(octave, 1, 2);
+  const anchorV = word(octave, 1, 3);
+  let at: usize = 0;
+  let u = add(dot2(uPerX, uPerZ, v128.load(xs), v128.load(zs)), anchorU);
+  let v = add(dot2(vPerX, vPerZ, v128.load(xs), v128.load(zs)), anchorV);
+  while (at < bytes) {
+    const cellU = f32x4.floor(u);
+    const cellV = f32x4.floor(v);
+    const u0 = cellKey(cellU, toBits, word(octave, 0, 4), primeU);
+    const v0 = cellKey(cellV, toBits, word(octave, 1, 4), primeV);
+    const u1 = i32x4.add(u0, primeU);
+    const v1 = i32x4.add(v0, primeV);
+    const hash00 = hash(u0, v0, mixer);
+    const hash10 = hash(u1, v0, mixer);
+    const hash01 = hash(u0, v1, mixer);
+    const hash11 = hash(u1, v1, mixer);
+    const a00 = first(hash00);
+    const b00 = second(hash00);
+    const a10 = first(hash10);
+    const b10 = second(hash10);
+    const a01 = first(hash01);
+    const b01 = second(hash01);
+    const a11 = first(hash11);
+    const b11 = second(hash11);
+    let f = sub(u, cellU);
+    let g = sub(v, cellV);
+    // The gradients hold until a lane leaves its cell. As unsigned integers, exactly the floats in [0, 1) are below 1.
+    do {
+      const f1 = sub(f, one);
+      const g1 = sub(g, one);
+      const across = fade(f, six, fifteen, ten);
+      const near = mix(dot2(a00, b00, f, g), dot2(a10, b10, f1, g), across);
+      const far = mix(dot2(a01, b01, f, g1), dot2(a11, b11, f1, g1), across);
+      accumulate(sums + at, mix(near, far, fade(g, six, fifteen, ten)), scale);
+      at += 16;
+      const x = v128.load(xs + at);
+      const z = v128.load(zs + at);
+      u = add(dot2(uPerX, uPerZ, x, z), anchorU);
+      v = add(dot2(vPerX, vPerZ, x, z), anchorV);
+      f = sub(u, cellU);
+      g = sub(v, cellV);
+    } while (at < bytes && !v128.any_true(i32x4.ge_u(i32x4.max_u(f, g), one)));
+  }
+}
+
+function ramp(hashed: v128, f: v128, g: v128, h: v128): v128 {
+  return dot3(first(hashed), second(hashed), third(hashed), f, g, h);
+}
+
+export function perlin3(octave: usize, xs: usize, ys: usize, zs: usize, sums: usize, bytes: usize, weight: f32): void {
+  const toBits = floats(TO_BITS);
+  const primeU = ints(PRIME_U);
+  const primeV = ints(PRIME_V);
+  const mixer = ints(MIXER);
+  const primeW = ints(PRIME_W);
+  const one = floats(1);
+  const six = floats(6);
+  const ten = floats(10);
+  const fifteen = floats(15);
+  const scale = floats(weight * PER_HASH);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const x = v128.load(xs + at);
+    const y = v128.load(ys + at);
+    const z = v128.load(zs + at);
+    const u = along(octave, 0, x, y, z);
+    const v = along(octave, 1, x, y, z);
+    const w = along(octave, 2, x, y, z);
+    const cellU = f32x4.floor(u);
+    const cellV = f32x4.floor(v);
+    const cellW = f32x4.floor(w);
+    const u0 = cellKey(cellU, toBits, word(octave, 0, 4), primeU);
+    const v0 = cellKey(cellV, toBits, word(octave, 1, 4), primeV);
+    const w0 = cellKey(cellW, toBits, word(octave, 2, 4), primeW);
+    const u1 = i32x4.add(u0, primeU);
+    const v1 = i32x4.add(v0, primeV);
+    const w1 = i32x4.add(w0, primeW);
+    const f = sub(u, cellU);
+    const g = sub(v, cellV);
+    const h = sub(w, cellW);
+    const f1 = sub(f, one);
+    const g1 = sub(g, one);
+    const h1 = sub(h, one);
+    const across = fade(f, six, fifteen, ten);
+    const key00 = v128.xor(v0, w0);
+    const edge00 = mix(ramp(hash(u0, key00, mixer), f, g, h), ramp(hash(u1, key00, mixer), f1, g, h), across);
+    const key10 = v128.xor(v1, w0);
+    const edge10 = mix(ramp(hash(u0, key10, mixer), f, g1, h), ramp(hash(u1, key10, mixer), f1, g1, h), across);
+    const key01 = v128.xor(v0, w1);
+    const edge01 = mix(ramp(hash(u0, key01, mixer), f, g, h1), ramp(hash(u1, key01, mixer), f1, g, h1), across);
+    const key11 = v128.xor(v1, w1);
+    const edge11 = mix(ramp(hash(u0, key11, mixer), f, g1, h1), ramp(hash(u1, key11, mixer), f1, g1, h1), across);
+    const down = fade(g, six, fifteen, ten);
+    const value = mix(mix(edge00, edge10, down), mix(edge01, edge11, down), fade(h, six, fifteen, ten));
+    accumulate(sums + at, value, scale);
+  }
+}
