@@ -1,1 +1,3 @@
-export const fileNodes = [];
+import { exportNode } from './export.ts';
+
+export const fileNodes = [exportNode];

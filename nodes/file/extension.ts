@@ -1,0 +1,13 @@
+/** The extension of a path, in lower case and with its dot; empty when it has none. */
+export function extensionOf(path: string): string {
+  return /\.[^./\\]+$/.exec(path)?.[0].toLowerCase() ?? '';
+}
+
+export function withoutExtension(path: string): string {
+  return path.slice(0, path.length - extensionOf(path).length);
+}
+
+/** A name that the user typed, made safe as one part of a file name on every system. */
+export function fileNamePart(name: string): string {
+  return name.replace(/[^\p{L}\p{N}_-]/gu, '_');
+}

@@ -1,0 +1,7 @@
+import { quantise } from './quantise.ts';
+import { bytesOf, mapStrips, type RasterEncoder } from './rows.ts';
+
+export const encodeRaw16: RasterEncoder = (strips, { range }) =>
+  mapStrips(strips, (values) => bytesOf(quantise(values, range)));
+
+export const encodeRaw32: RasterEncoder = (strips) => mapStrips(strips, bytesOf);

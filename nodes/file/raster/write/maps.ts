@@ -1,0 +1,79 @@
+/** Layers as the 8-bit pixels of masks, splat maps, colour maps and normal maps. Channels are interleaved. */
+import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
+import { hypot, pow } from '../../../../graph-runtime/maths/elementary.ts';
+import { clamp } from '../../../../graph-runtime/maths/interpolate.ts';
+import type { Target } from '../../target.ts';
+
+/** `up` is the OpenGL convention, where green points north, and `down` the DirectX one. */
+export type Green = 'up' | 'down';
+
+export const greenOf = (target: Target): Green => (target === 'unreal' ? 'down' : 'up');
+
+const toByte = (fraction: number): number => Math.round(clamp(fraction, 0, 1) * 255);
+
+export function maskPixels(values: Float32Array): Uint8Array {
+  const pixels = new Uint8Array(values.length);
+  for (let index = 0; index < values.length; index++) pixels[index] = toByte(values[index]);
+  return pixels;
+}
+
+/**
+ * The weights of `channels` layers from `first` on. Over all the layers they add up to exactly 255, since it is
+ * their running total that is rounded. Where every layer is 0, the first takes it all.
+ */
+export function splatPixels(layers: readonly Float32Array[], first: number, channels: number): Uint8Array {
+  const pixels = new Uint8Array(layers[0].length * channels);
+  const end = Math.min(first + channels, layers.length);
+  for (let index = 0; index < layers[0].length; index++) {
+    let total = 0;
+    for (const layer of layers) total += Math.max(layer[index], 0);
+    let running = 0;
+    let given = 0;
+    for (let layer = 0; layer < end; layer++) {
+      running += Math.max(layers[layer][index], 0);
+      const due = total > 0 ? Math.round((running / total) * 255) : 255;
+      if (layer >= first) pixels[index * channels + layer - first] = due - given;
+      given = due;
+    }
+  }
+  return pixels;
+}
+
+const SRGB_STEPS = 2 ** 14;
+let srgbTable: Uint8Array | undefined;
+
+function encodeSrgb(linear: number): number {
+  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+/** Linear red, green and blue as sRGB. */
+export function colourPixels(layers: readonly Float32Array[]): Uint8Array {
+  srgbTable ??= Uint8Array.from({ length: SRGB_STEPS + 1 }, (_, step) => toByte(encodeSrgb(step / SRGB_STEPS)));
+  const pixels = new Uint8Array(layers[0].length * 3);
+  for (const [channel, values] of layers.entries()) {
+    for (let index = 0; index < values.length; index++) {
+      pixels[index * 3 + channel] = srgbTable[Math.round(clamp(values[index], 0, 1) * SRGB_STEPS)];
+    }
+  }
+  return pixels;
+}
+
+/** Red is east and blue is up. `heights` has a margin of one sample around the `columns` that are wanted. */
+export function normalPixels(heights: Float32Array, columns: number, spacing: Vector2, green: Green): Uint8Array {
+  const stride = columns + 2;
+  const rows = heights.length / stride - 2;
+  const greenSign = green === 'up' ? 1 : -1;
+  const pixels = new Uint8Array(columns * rows * 3);
+  let write = 0;
+  for (let row = 1; row <= rows; row++) {
+    for (let index = row * stride + 1; index <= row * stride + columns; index++) {
+      const east = (heights[index - 1] - heights[index + 1]) / (2 * spacing[0]);
+      const north = (heights[index + stride] - heights[index - stride]) / (2 * spacing[1]);
+      const half = 0.5 / hypot(east, north, 1);
+      pixels[write++] = toByte(0.5 + east * half);
+      pixels[write++] = toByte(0.5 + north * greenSign * half);
+      pixels[write++] = toByte(0.5 + half);
+    }
+  }
+  return pixels;
+}

@@ -1,0 +1,94 @@
+/** The stages that stream a height field into files, a strip of rows at a time. */
+import { layerOf, type Samples } from '../../../../graph-runtime/data/field.ts';
+import { growWindow, type Lattice, type Window } from '../../../../graph-runtime/data/lattice.ts';
+import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
+import { blockStage, type FieldReader, stage, writeStage } from '../../../../graph-runtime/node/stage.ts';
+import { extensionOf, withoutExtension } from '../../extension.ts';
+import type { Target } from '../../target.ts';
+import { RASTER_WRITERS } from './formats.ts';
+import { manifestText, southRowFirst, unrealRawSidecar } from './manifest.ts';
+import { colourPixels, type Green, maskPixels, normalPixels, splatPixels } from './maps.ts';
+import { flipRows, mapStrips } from './rows.ts';
+
+type Source = { readonly field: FieldReader };
+
+export interface LayerJob {
+  readonly file: string;
+  readonly target: Target;
+  readonly range: Vector2;
+  readonly withManifest: boolean;
+}
+
+export type MapJob = { readonly file: string } & (
+  | { readonly map: 'mask' | 'colour' }
+  | { readonly map: 'splat'; readonly first: number; readonly channels: 1 | 4 }
+  | { readonly map: 'normal'; readonly green: Green }
+);
+
+/** Strips of at most a block's rows, and of about 16 MiB a layer in a very wide field. */
+function stripWindows({ columns, rows }: Lattice): Window[] {
+  let stripRows = 256;
+  while (stripRows > 1 && stripRows * columns > 2 ** 22) stripRows /= 2;
+  return Array.from({ length: Math.ceil(rows / stripRows) }, (_, strip) => {
+    const row = strip * stripRows;
+    return { column: 0, row, slice: 0, columns, rows: Math.min(stripRows, rows - row), slices: 1 };
+  });
+}
+
+export const measureRange = stage<Source, null, { range: Vector2 }>('export.range', async ({ field }) => {
+  let [low, high] = [Infinity, -Infinity];
+  for await (const samples of field.stream(field.blockWindows())) {
+    const values = layerOf(samples, field.layers[0]);
+    for (let index = 0; index < values.length; index++) {
+      if (values[index] < low) low = values[index];
+      if (values[index] > high) high = values[index];
+    }
+  }
+  return { range: [low, high] };
+});
+
+export const writeLayer = writeStage<Source, LayerJob>('export.layer', async ({ field }, job, context) => {
+  const { file, target, range } = job;
+  const { lattice, georeference } = field;
+  const format = RASTER_WRITERS[extensionOf(file)];
+  const info = { lattice, georeference, layer: field.layers[0], range, rgb: target === 'godot' };
+  const flip = southRowFirst(target, format);
+  const windows = flip ? stripWindows(lattice).reverse() : stripWindows(lattice);
+  const strips = mapStrips(field.stream(windows), (samples) => {
+    const values = layerOf(samples, info.layer);
+    return flip ? flipRows(values, lattice.columns) : values;
+  });
+  await context.writeFile(file, (await format.load())(strips, info));
+  if (job.withManifest) await context.writeFile(`${withoutExtension(file)}.manifest.json`, manifestText(target, info));
+  if (target === 'unreal' && extensionOf(file) === '.raw') {
+    await context.writeFile(`${withoutExtension(file)}.json`, unrealRawSidecar(info));
+  }
+});
+
+async function* mapPixels(field: FieldReader, job: MapJob): AsyncIterable<Uint8Array> {
+  const { lattice } = field;
+  if (job.map === 'normal') {
+    for (const window of stripWindows(lattice)) {
+      const heights = layerOf(await field.read(growWindow(lattice, window, 1), undefined, 'extend'), field.layers[0]);
+      yield normalPixels(heights, lattice.columns, [lattice.spacingX, lattice.spacingZ], job.green);
+    }
+    return;
+  }
+  for await (const samples of field.stream(stripWindows(lattice))) {
+    const layers = field.layers.map((name) => layerOf(samples, name));
+    if (job.map === 'splat') yield splatPixels(layers, job.first, job.channels);
+    else yield job.map === 'mask' ? maskPixels(layers[0]) : colourPixels(layers);
+  }
+}
+
+export const writeMap = writeStage<Source, MapJob>('export.map', async ({ field }, job, context) => {
+  const { encodeImage } = await import('./encodePng.ts');
+  const { columns, rows } = field.lattice;
+  const channels = job.map === 'splat' ? job.channels : job.map === 'mask' ? 1 : 3;
+  await context.writeFile(job.file, encodeImage(mapPixels(field, job), { columns, rows, channels, bits: 8 }));
+});
+
+/** The runtime interpolates an input onto the block's lattice, so there is nothing left to do. */
+export const resampleLayers = blockStage<{ source: Samples }, null>('export.resample', (_block, { source }) =>
+  Object.fromEntries(source.layers),
+);
