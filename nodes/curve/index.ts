@@ -1,1 +1,7 @@
-export const curveNodes = [];
+import { curve } from './curve.ts';
+import { getSlope } from './getSlope.ts';
+import { limitSlope } from './limitSlope.ts';
+import { raySnap } from './raySnap.ts';
+import { resample } from './resample.ts';
+
+export const curveNodes = [curve, resample, raySnap, getSlope, limitSlope];

@@ -1,0 +1,40 @@
+/** What the curve nodes need to know of a geometry's curves. */
+import { CLOSED_CURVE, type Geometry } from '../../graph-runtime/data/geometry.ts';
+import type { Vector3 } from '../../graph-runtime/data/vector.ts';
+
+export function vectorAt(values: Float32Array, element: number): Vector3 {
+  return [values[element * 3], values[element * 3 + 1], values[element * 3 + 2]];
+}
+
+/** A curve's corners, less those that repeat the place before them. Of such a run, the last one marked in `prefer` is kept. */
+export function distinctCorners(geometry: Geometry, curve: number, prefer?: Uint8Array): number[] {
+  const { positions, offsets, corners, shapes } = geometry;
+  const coincide = (first: number, second: number): boolean => {
+    const a = corners[first] * 3;
+    const b = corners[second] * 3;
+    return (
+      positions[a] === positions[b] && positions[a + 1] === positions[b + 1] && positions[a + 2] === positions[b + 2]
+    );
+  };
+  const kept: number[] = [];
+  for (let corner = offsets[curve]; corner < offsets[curve + 1]; corner++) {
+    if (kept.length === 0 || !coincide(corner, corner - 1)) kept.push(corner);
+    else if (prefer?.[corners[corner]]) kept[kept.length - 1] = corner;
+  }
+  if (shapes[curve] === CLOSED_CURVE && kept.length > 1 && coincide(kept[0], kept[kept.length - 1])) kept.pop();
+  return kept;
+}
+
+export function requireFinitePositions({ positions }: Geometry): void {
+  for (let index = 0; index < positions.length; index++) {
+    if (Number.isFinite(positions[index])) continue;
+    throw new Error(`Point ${Math.floor(index / 3)} is at ${positions[index]}. Correct the node that placed it.`);
+  }
+}
+
+/** The values of a point attribute that steers a node, if it is there. One of another type is a slip, and is refused. */
+export function steeringAttribute(geometry: Geometry, name: string, type: 'float' | 'vector3') {
+  const attribute = geometry.attributes.point.get(name);
+  if (!attribute || attribute.type === type || (attribute.type === 'int' && type === 'float')) return attribute?.values;
+  throw new Error(`The point attribute "${name}" must be a ${type}, not a ${attribute.type}.`);
+}

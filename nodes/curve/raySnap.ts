@@ -1,0 +1,61 @@
+import { countOf } from '../../graph-runtime/data/geometry.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { fieldSurface } from './rays/fieldSurface.ts';
+import { snapPoints } from './rays/snapPoints.ts';
+import { meshSurface, type Surface } from './rays/surface.ts';
+
+export const raySnap = defineNode({
+  type: 'raySnap',
+  summary: 'Moves points along a ray to the nearest place on a terrain or mesh.',
+  help: 'The point attribute `hit` is 1 where the ray found the target. A point that misses stays where it was.',
+  keywords: ['ray', 'raycast', 'project', 'drape', 'conform', 'ground', 'shrinkwrap'],
+  inputs: {
+    in: port.geometry({ help: 'The points to move.' }),
+    target: port.geometryOrHeightField({ help: 'What they land on.' }),
+  },
+  outputs: { out: port.geometry() },
+  params: {
+    direction: param.vector3({ default: [0, -1, 0], soft: [-1, 1], help: 'Which way the rays go.' }),
+    directionAttribute: param.attribute({
+      default: '',
+      help: 'A point attribute that gives each ray its own direction.',
+    }),
+    bothWays: param.toggle({ default: true, help: 'Also looks backwards, and takes the nearer hit.' }),
+    maxDistance: param.optional(
+      param.length({ default: 100, min: 0, soft: [0, 1000], help: 'A hit that is further away counts as a miss.' }),
+    ),
+    offset: param.length({ default: 0, soft: [-10, 10], help: 'How far to stay off the surface.' }),
+    offsetAlong: param.choice({
+      default: 'ray',
+      options: ['ray', 'normal'],
+      help: 'Whether the offset goes against the ray, or out of the surface’s front.',
+    }),
+    normalAttribute: param.attribute({
+      default: '',
+      help: 'The point attribute that receives the surface’s normal, such as `N`. Empty writes none.',
+    }),
+    group: param.group({ default: '', help: 'The points to move. Empty means all.' }),
+  },
+  cutoff: true,
+  check({ direction, directionAttribute }) {
+    if (directionAttribute === '' && direction?.every((part) => part === 0)) {
+      throw new Error('The direction is zero. Straight down is [0, -1, 0].');
+    }
+  },
+  async cook({ in: points, target }, params, context) {
+    const snapTo = (surface: Surface) => snapPoints(points, surface, params, () => context.checkCancelled());
+    if (target.kind === 'geometry' && target.instances.length > 0) {
+      context.warn('Rays pass through the target’s instances. Turn them into faces first.');
+    }
+    const { snapped, misses } =
+      target.kind === 'geometry'
+        ? snapTo(meshSurface(target))
+        : await target.withSamplers((samplerOf) => snapTo(fieldSurface(target.lattice, samplerOf('height'))));
+    if (misses > 0) {
+      context.warn(`${misses} of ${countOf(points, 'point')} points missed the target, and stay where they were.`);
+    }
+    return { out: snapped };
+  },
+});

@@ -1,0 +1,44 @@
+import { withAttribute } from '../../graph-runtime/data/geometry.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { requireFinitePositions } from './polyline.ts';
+import { resampleCurves } from './resampling/resampleCurves.ts';
+import { curveTangents } from './resampling/tangents.ts';
+
+export const resample = defineNode({
+  type: 'resample',
+  summary: 'Divides curves into equal steps, and can smooth them.',
+  help: 'Ends, and points that curves share, are kept. Attributes and groups are carried to the new points.',
+  keywords: ['divide', 'subdivide', 'spline', 'even', 'smooth', 'tangent'],
+  inputs: { in: port.geometry() },
+  outputs: { out: port.geometry() },
+  params: {
+    length: param.length({ default: 5, above: 0, soft: [0.1, 50], help: 'No step is longer than this.' }),
+    count: param.optional(
+      param.int({
+        default: 50,
+        min: 2,
+        soft: [2, 500],
+        help: 'Gives each curve this many points, whatever `length` says.',
+      }),
+    ),
+    smooth: param.toggle({ default: false, help: 'Follows a smooth spline in place of the straight segments.' }),
+    smoothing: param.choice({
+      default: 'subdivision',
+      options: ['subdivision', 'throughPoints'],
+      showIf: { smooth: [true] },
+      help: 'Subdivision cuts corners and is the smoother; the other passes through every point.',
+    }),
+    tangentAttribute: param.attribute({
+      default: 'tangent',
+      help: 'The point attribute that receives the direction of travel. Empty writes none.',
+    }),
+  },
+  cook({ in: curves }, { length, count, smooth, smoothing, tangentAttribute }, context) {
+    requireFinitePositions(curves);
+    const even = resampleCurves(curves, { length, count, smoothing: smooth ? smoothing : 'none' }, context);
+    if (!tangentAttribute) return { out: even };
+    return { out: withAttribute(even, 'point', tangentAttribute, { type: 'vector3', values: curveTangents(even) }) };
+  },
+});
