@@ -1,1 +1,3 @@
-export const scriptNodes = [];
+import { wrangle } from './wrangle.ts';
+
+export const scriptNodes = [wrangle];

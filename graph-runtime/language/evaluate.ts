@@ -1,0 +1,87 @@
+/**
+ * Expressions that a node evaluates against its inputs, inside a stage. Gather their `variables` while planning,
+ * with `variablesFor(source, (name) => plan.variable(name))`.
+ */
+import { countOf, type Geometry, type GroupDomain } from '../data/geometry.ts';
+import type { Json } from '../document/types.ts';
+import type { FieldReader, StageContext } from '../node/stage.ts';
+import { requireFinite, typesOfNames } from './expression.ts';
+import type { FieldAccess, Host } from './host.ts';
+import { type CodeInput, elementsHost, inputsHost, inputTypesOf, type Values, withInputs } from './run/overGeometry.ts';
+import { programFor, runProgram } from './run/runProgram.ts';
+import { emptySummary, type Summary, summarise } from './run/summary.ts';
+
+/** 1 for each element where the expression, such as `@slope > limit && @P.y < 0`, is not 0. */
+export function selectByExpression(
+  geometry: Geometry,
+  domain: GroupDomain,
+  source: string,
+  context: StageContext,
+  variables: Values = {},
+): Uint8Array {
+  const inputs = [inputTypesOf(geometry)];
+  const program = programFor(source, {
+    language: 'expression',
+    runOver: domain,
+    inputs,
+    names: typesOfNames(variables),
+  });
+  const members = new Uint8Array(countOf(geometry, domain));
+  const emit = (element: number, value: Json): void => {
+    if (typeof value !== 'number' || Number.isNaN(value)) {
+      throw new Error(`The expression must give a number, but gives ${value} at ${domain} ${element}.`);
+    }
+    members[element] = value === 0 ? 0 : 1;
+  };
+  runProgram(
+    program,
+    { ...elementsHost(inputsHost([geometry], variables, context), domain).host, emit },
+    members.length,
+  );
+  return members;
+}
+
+/** Row by row, so that the sum does not depend on the block size. */
+async function summariseLayer(field: FieldReader, layer: string): Promise<Summary> {
+  const { columns, rows, slices } = field.lattice;
+  const band = 256;
+  const windows = Array.from({ length: slices * Math.ceil(rows / band) }, (_, index) => {
+    const row = Math.floor(index / slices) * band;
+    return { column: 0, row, slice: index % slices, columns, rows: Math.min(band, rows - row), slices: 1 };
+  });
+  const summary = emptySummary();
+  for await (const { layers } of field.stream(windows, [layer])) summarise(layers.get(layer) ?? [], 1, summary);
+  return summary;
+}
+
+/** One value for the whole of the inputs, such as `attribmax(0, "slope") <= 15`. `@name` reads the detail. */
+export async function evaluateOverWhole(
+  inputs: readonly CodeInput[],
+  source: string,
+  context: StageContext,
+  variables: Values = {},
+): Promise<Json> {
+  const names = typesOfNames(variables);
+  const program = programFor(source, {
+    language: 'expression',
+    runOver: 'detail',
+    inputs: inputs.map(inputTypesOf),
+    names,
+  });
+  const summaries = inputs.map(() => new Map<string, Summary>());
+  for (const { input = 0, layer, whole } of program.fieldUses) {
+    const field = inputs[input];
+    if (!whole || !field || field.kind === 'geometry' || !field.layers.includes(String(layer))) continue;
+    if (!summaries[input].has(String(layer)))
+      summaries[input].set(String(layer), await summariseLayer(field, String(layer)));
+  }
+  return withInputs(inputs, variables, context, (base) => {
+    let result: Json = null;
+    const field = (input: number): FieldAccess => ({ ...base.field(input), summaries: summaries[input] });
+    const emit: Host['emit'] = (_, value) => {
+      result = value;
+    };
+    runProgram(program, { ...elementsHost(base, 'detail').host, field, emit }, 1);
+    return requireFinite(result);
+  });
+}

@@ -1,0 +1,62 @@
+/** Expressions on parameters: one expression of the wrangle language, over names that the caller looks up. */
+import type { Json } from '../document/types.ts';
+import { channelCalls } from './channels.ts';
+import { compile } from './compiler/compile.ts';
+import { CONSTANTS, typeOfJson } from './compiler/names.ts';
+import type { Diagnostic } from './diagnostics.ts';
+import { bareHost } from './host.ts';
+import { codeTokens } from './lexer.ts';
+import { programFor, runProgram } from './run/runProgram.ts';
+import { isItemType, type Type } from './types.ts';
+
+export type Lookup = (name: string) => Json | undefined;
+
+/** The names that an expression looks up: bare ones, and the `node/param` of each `ch` call. */
+export function namesUsedBy(source: string): string[] {
+  const tokens = codeTokens(source);
+  const bare = tokens.filter(({ kind, text }, index) => {
+    const isValue = tokens[index + 1]?.text !== '(' && tokens[index - 1]?.text !== '.';
+    return kind === 'name' && isValue && !isItemType(text) && !CONSTANTS.has(text);
+  });
+  return [...new Set([...bare.map(({ text }) => text), ...channelCalls(tokens).map(({ name }) => name)])];
+}
+
+/** The values of those of an expression's names that exist, to hand to a stage. */
+export function variablesFor(source: string, lookup: Lookup): Record<string, Json> {
+  const entries = namesUsedBy(source).map((name) => [name, lookup(name)] as const);
+  return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
+}
+
+export function typesOfNames(variables: Readonly<Record<string, Json>>): Map<string, Type> {
+  return new Map(Object.entries(variables).map(([name, value]) => [name, typeOfJson(name, value)]));
+}
+
+export function requireFinite(value: Json): Json {
+  if ([value].flat(2).some((item) => typeof item === 'number' && !Number.isFinite(item))) {
+    throw new Error(`The expression gives ${value}. Look for a division by zero, or a root or log of a negative.`);
+  }
+  return value;
+}
+
+/** Vectors are arrays, and a comparison gives 1 or 0. Throws an error that gives the line and column. */
+export function evaluateExpression(source: string, lookup: Lookup): Json {
+  const variables = variablesFor(source, lookup);
+  const program = programFor(source, { language: 'expression', inputs: [], names: typesOfNames(variables) });
+  let result: Json = null;
+  const emit = (_: number, value: Json): void => {
+    result = value;
+  };
+  runProgram(program, { ...bareHost, value: (name) => variables[name], emit }, 1);
+  return requireFinite(result);
+}
+
+/**
+ * Finds faults without evaluating. `names` are the bare names that exist; without it, any may. A `node/param` is
+ * always taken to exist. `overElements` allows attributes, for an expression that a node evaluates on its input.
+ */
+export function checkExpression(source: string, names?: Iterable<string>, overElements = false): readonly Diagnostic[] {
+  const assumed = namesUsedBy(source).filter((name) => names === undefined || name.includes('/'));
+  const known = new Map([...(names ?? []), ...assumed].map((name) => [name, 'unknown' as const]));
+  return compile(source, { language: 'expression', names: known, runOver: overElements ? 'point' : undefined })
+    .diagnostics;
+}

@@ -1,0 +1,61 @@
+import type { Json } from '../../document/types.ts';
+import { type Ramp, rampAt } from '../../maths/ramp.ts';
+import { convert } from '../compiler/convert.ts';
+import type { Value } from '../compiler/emitter.ts';
+import { namedValue, outsideValue } from '../compiler/names.ts';
+import { CodeError } from '../diagnostics.ts';
+import { builtin, type Call } from './builtin.ts';
+
+export function defaultRamp(colours: boolean): Ramp {
+  return [0, 1].map((level) => Array(colours ? 4 : 2).fill(level));
+}
+
+function channelName({ args, span }: Call): string {
+  const { constant } = args[0];
+  if (typeof constant !== 'string' || constant === '') throw new CodeError(span, 'Give the channel a name in quotes.');
+  return constant;
+}
+
+function readChannel(call: Call, keepsType = false): Value {
+  const { unit, code, args, returns, span } = call;
+  const name = channelName(call);
+  if (unit.setting.language === 'expression') {
+    const value = namedValue(unit, name, span);
+    return keepsType ? value : convert(code, value, returns, span);
+  }
+  if (args[1] && args[1].constant === undefined && !args[1].parts.every((part) => part.startsWith('('))) {
+    throw new CodeError(span, 'A channel’s default must be written out, such as 0.5 or {0, 1, 0}.');
+  }
+  return outsideValue(code, name, returns, returns === 'string' ? '' : 0);
+}
+
+function asRamp(name: string, value: Json, colours: boolean): Ramp {
+  const isKey = (key: Json): boolean => Array.isArray(key) && key.length >= 2 && key.every(Number.isFinite);
+  if (!Array.isArray(value) || value.length === 0 || !value.every(isKey)) {
+    throw new Error(`The channel "${name}" must be a ramp, such as [[0, 0], [1, 1]].`);
+  }
+  const keys = (value as Ramp).map((key) => (colours && key.length < 4 ? [key[0], key[1], key[1], key[1]] : key));
+  return keys.sort((a, b) => a[0] - b[0]);
+}
+
+function readRamp(call: Call): Value {
+  const { unit, code, args, returns } = call;
+  const name = channelName(call);
+  const colours = returns === 'vector';
+  if (colours) unit.colourRamps.add(name);
+  const ramp = code.slot((host) => asRamp(name, host.value(name) ?? defaultRamp(colours), colours));
+  const components = code
+    .zero(returns)
+    .parts.map((_, at) => `${code.use(rampAt)}(${ramp}, ${args[1].parts[0]}, ${at})`);
+  return code.value(returns, ...components);
+}
+
+// biome-ignore format: a table reads best with a row to a line
+export const channelFunctions = [
+  builtin('float chf(string name, float default?)', 'A number that appears on the node.', readChannel),
+  builtin('int chi(string name, int default?)', 'A whole number that appears on the node.', readChannel),
+  builtin('vector chv(string name, vector default?)', 'A vector that appears on the node.', readChannel),
+  builtin('string chs(string name, string default?)', 'A text that appears on the node.', readChannel),
+  builtin('float ch(string name, float default?)', 'In a wrangle, chf. In an expression, ch("node/param") is that parameter, of whatever type.', (call) => readChannel(call, true)),
+  builtin(['float chramp(string name, float position)', 'vector chramp(string name, float position)'], 'Reads a ramp that appears on the node: of colours, where a vector is wanted.', readRamp),
+];

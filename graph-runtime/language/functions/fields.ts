@@ -1,0 +1,72 @@
+import { missingLayer } from '../../data/field.ts';
+import { windowBounds } from '../../data/lattice.ts';
+import { clamp } from '../../maths/interpolate.ts';
+import type { Sampler } from '../../node/stage.ts';
+import type { FieldAccess, Host } from '../host.ts';
+import { builtin, type Emit, withHelper } from './builtin.ts';
+
+function samplerOf({ layers, sampler }: FieldAccess, layer: number | string): Sampler {
+  const name = typeof layer === 'string' ? layer : layers[layer];
+  if (name === undefined) throw new Error(`There is no layer number ${layer}. The layers are ${layers.join(', ')}.`);
+  if (!layers.includes(name)) throw missingLayer(name, layers);
+  return sampler(name);
+}
+
+function sampleReader(host: Host, input: number, layer: number | string): Sampler {
+  const field = host.field(input);
+  const sample = samplerOf(field, layer);
+  return (x, y, z) => {
+    if (Number.isNaN(x + y + z)) throw new Error('A field was sampled at a place that is not a number (NaN).');
+    field.checkReach?.(x, y, z);
+    return sample(x, y, z);
+  };
+}
+
+/** Central differences one sample to each side, and one-sided at the field's edge. */
+function gradientReader(host: Host, input: number, layer: number | string) {
+  const field = host.field(input);
+  const sample = samplerOf(field, layer);
+  const { min, max } = windowBounds(field.lattice);
+  const spacing = [field.lattice.spacingX, field.lattice.spacingY, field.lattice.spacingZ];
+  return (out: Float64Array, x: number, y: number, z: number): void => {
+    field.checkReach?.(x, y, z);
+    for (let axis = 0; axis < 3; axis++) {
+      const middle = axis === 0 ? x : axis === 1 ? y : z;
+      const low = clamp(middle - spacing[axis], min[axis], max[axis]);
+      const high = clamp(middle + spacing[axis], min[axis], max[axis]);
+      const before = sample(axis === 0 ? low : x, axis === 1 ? low : y, axis === 2 ? low : z);
+      const after = sample(axis === 0 ? high : x, axis === 1 ? high : y, axis === 2 ? high : z);
+      out[axis] = high === low ? 0 : (after - before) / (high - low);
+    }
+  };
+}
+
+function reading(reader: typeof sampleReader | typeof gradientReader): Emit {
+  return (call) => {
+    const [input, layer] = call.args.map(({ constant }) => constant);
+    call.unit.fieldUses.push({ input: input as number | undefined, layer, gradient: reader === gradientReader });
+    return withHelper(2, reader)(call);
+  };
+}
+
+const layerNumber = withHelper(2, (host, input: number, name: string) => {
+  const index = host.field(input).layers.indexOf(name);
+  return () => index;
+});
+
+const spacing = withHelper(1, (host, input: number) => {
+  const { spacingX, spacingY, spacingZ, slices } = host.field(input).lattice;
+  const steps = [spacingX, slices > 1 ? spacingY : 0, spacingZ];
+  return (out: Float64Array) => out.set(steps);
+});
+
+const byLayer = (head: string): string[] =>
+  ['string', 'int'].map((type) => `${head}(int input, ${type} layer, vector place)`);
+
+// biome-ignore format: a table reads best with a row to a line
+export const fieldFunctions = [
+  builtin(byLayer('float volumesample'), 'A layer’s value at a place, interpolated. A height field ignores y; beyond the edge the value holds.', reading(sampleReader)),
+  builtin(byLayer('vector volumegradient'), 'How fast a layer rises along each axis, per metre.', reading(gradientReader)),
+  builtin('int nametoprim(int input, string layer)', 'The number of a layer, or -1.', layerNumber),
+  builtin('vector volumespacing(int input)', 'The distance between samples on each axis; y is 0 for a height field.', spacing),
+];

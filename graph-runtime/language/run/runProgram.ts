@@ -1,0 +1,36 @@
+/** The one place where generated text becomes a function. */
+import { compile, type Program } from '../compiler/compile.ts';
+import type { Setting } from '../compiler/scope.ts';
+import { throwFirst } from '../diagnostics.ts';
+import type { Host } from '../host.ts';
+
+type Loop = (slots: unknown[], start: number, end: number, selection: Uint8Array | undefined, poll: () => void) => void;
+
+/** Short calls let the engine swap in optimised code, and leave gaps to notice a cancel. */
+const ELEMENTS_PER_CALL = 2048;
+const PROGRAMS_KEPT = 512;
+
+const programs = new Map<string, Program>();
+const loops = new WeakMap<Program, Loop>();
+
+/** Compiles, or throws the first fault. Programs are kept, so a solver's wrangle is compiled and warmed up once. */
+export function programFor(source: string, setting: Setting): Program {
+  const key = JSON.stringify([source, setting], (_, value) => (value instanceof Map ? [...value] : value));
+  const program = programs.get(key) ?? compile(source, setting);
+  programs.delete(key);
+  programs.set(key, program);
+  if (programs.size > PROGRAMS_KEPT) programs.delete(programs.keys().next().value as string);
+  throwFirst(program.diagnostics);
+  return program;
+}
+
+export function runProgram(program: Program, host: Host, count: number): void {
+  const loop =
+    loops.get(program) ?? (new Function('slots', 'start', 'end', 'selection', 'checkCancelled', program.text) as Loop);
+  loops.set(program, loop);
+  const slots = program.slots.map((make) => make(host));
+  for (let start = 0; start < count; start += ELEMENTS_PER_CALL) {
+    host.checkCancelled();
+    loop(slots, start, Math.min(start + ELEMENTS_PER_CALL, count), host.selection, host.checkCancelled);
+  }
+}

@@ -1,0 +1,103 @@
+/** A wrangle over a field is a block stage that depends on just the layers that its code names. */
+import type { Samples } from '../../graph-runtime/data/field.ts';
+import type { Geometry } from '../../graph-runtime/data/geometry.ts';
+import type { Lattice } from '../../graph-runtime/data/lattice.ts';
+import type { Program } from '../../graph-runtime/language/compiler/compile.ts';
+import type { InputTypes } from '../../graph-runtime/language/compiler/scope.ts';
+import { type FieldWindow, wrangleBlock } from '../../graph-runtime/language/run/overField.ts';
+import { inputTypesOf, type Values } from '../../graph-runtime/language/run/overGeometry.ts';
+import { programFor } from '../../graph-runtime/language/run/runProgram.ts';
+import type { ItemType } from '../../graph-runtime/language/types.ts';
+import { checkLimit } from '../../graph-runtime/limits.ts';
+import {
+  type BlockSources,
+  type Field,
+  type FieldRead,
+  type Flow,
+  isField,
+  type Planner,
+} from '../../graph-runtime/node/plan.ts';
+import { blockStage, stage } from '../../graph-runtime/node/stage.ts';
+
+const WIDEST_MARGIN = { heightField: 2048, volume: 128 };
+
+/** `InputTypes` as JSON: per domain, the names and types. */
+type Listing = readonly (readonly [string, readonly (readonly [string, ItemType])[]])[];
+
+interface Settings {
+  readonly code: string;
+  readonly channels: Values;
+  readonly reach: number;
+}
+
+type Args = Settings & { readonly listings: readonly Listing[] };
+
+/** `in0` to `in3`. */
+type Inputs = Readonly<Record<string, Samples | Geometry | undefined>>;
+
+const listingOf = (types: InputTypes = {}): Listing =>
+  Object.entries(types).map(([domain, names]) => [domain, [...names]]);
+
+function compileFor(code: string, listings: readonly Listing[]): Program {
+  const inputs = listings.map((listing) =>
+    Object.fromEntries(listing.map(([domain, names]) => [domain, new Map(names)])),
+  );
+  return programFor(code, { language: 'wrangle', runOver: 'sample', inputs });
+}
+
+const listAttributes = stage('wrangle.listAttributes', ({ geometry }: { geometry: Geometry }, _: null) => ({
+  listing: listingOf(inputTypesOf(geometry)),
+}));
+
+const overSamples = blockStage('wrangle.samples', (block, inputs: Inputs, args: Args, context) => {
+  const [first, ...others] = args.listings.map((listing, index) => {
+    const layers = listing.find(([domain]) => domain === 'sample')?.[1].map(([name]) => name);
+    if (!layers) return inputs[`in${index}`] as Geometry | undefined;
+    return { layers, samples: (inputs[`in${index}`] as Samples | undefined) ?? { ...block, layers: new Map() } };
+  });
+  const program = compileFor(args.code, args.listings);
+  return wrangleBlock(block, [first as FieldWindow, ...others], { ...args, program }, context);
+});
+
+export const fieldWrangleStages = [listAttributes, overSamples];
+
+function readOf(field: Field, input: number, program: Program, reach: number, limit: number): FieldRead | undefined {
+  const uses = program.fieldUses.filter((use) => !use.whole && (use.input ?? input) === input);
+  const layers = field.layers.filter(
+    (name, index) =>
+      uses.some(({ layer = name }) => layer === name || layer === index) ||
+      (input === 0 && program.attributes.some((use) => use.name === name)),
+  );
+  const margin = ({ spacingX, spacingY, spacingZ, slices }: Lattice): number => {
+    const samples = Math.ceil(reach / Math.min(spacingX, spacingZ, slices > 1 ? spacingY : Infinity));
+    checkLimit(samples, limit, 'samples of margin around each block', 'Lower "reach", or raise the spacing.');
+    return samples + (uses.some(({ gradient }) => gradient) ? 1 : 0);
+  };
+  return layers.length === 0 ? undefined : { field, layers, margin: uses.length === 0 ? 0 : margin };
+}
+
+export async function planFieldWrangle(
+  plan: Planner,
+  field: Field,
+  others: readonly (Flow | undefined)[],
+  settings: Settings,
+): Promise<Field> {
+  const flows = [field, ...others];
+  // The types of a geometry's attributes decide what the code means, so they are needed before any block.
+  const listings = await Promise.all(
+    flows.map((flow) =>
+      flow && !isField(flow)
+        ? plan.once(listAttributes, { geometry: flow }, null).get('listing').peek()
+        : listingOf(inputTypesOf(flow)),
+    ),
+  );
+  const program = compileFor(settings.code, listings);
+  const writes = program.attributes.filter(({ written }) => written).map(({ name }) => name);
+  if (writes.length === 0) return field;
+  const sources = flows.map((flow, input) => [
+    `in${input}`,
+    flow && isField(flow) ? readOf(flow, input, program, settings.reach, WIDEST_MARGIN[field.kind]) : flow,
+  ]);
+  const inputs: BlockSources<Inputs> = Object.fromEntries(sources);
+  return field.withLayers(plan.blocks(overSamples, { like: field, writes, inputs, args: { ...settings, listings } }));
+}
