@@ -3,7 +3,7 @@ import { fromEuler } from '../../graph-runtime/maths/quaternion.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { requireFinitePositions } from './polyline.ts';
+import { requireFiniteAttributes } from './polyline.ts';
 
 export const curve = defineNode({
   type: 'curve',
@@ -32,7 +32,7 @@ export const curve = defineNode({
   cook(_inputs, { points, closed, rotations }) {
     const primitives = points.length > 0 ? [[...points.keys()]] : [];
     const line = fromPrimitives(points.flat(), primitives, closed ? CLOSED_CURVE : OPEN_CURVE);
-    requireFinitePositions(line);
+    requireFiniteAttributes(line, ['P']);
     if (rotations.length === 0) return { out: line };
     const values = Float32Array.from(points.flatMap((_, point) => fromEuler(rotations[point] ?? [0, 0, 0])));
     return { out: withAttribute(line, 'point', 'rot', { type: 'vector4', values }) };

@@ -5,7 +5,7 @@ import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { gradeHeights } from './grading/gradeHeights.ts';
 import { networkOf } from './grading/network.ts';
-import { requireFinitePositions } from './polyline.ts';
+import { requireFiniteAttributes } from './polyline.ts';
 
 export const limitSlope = defineNode({
   type: 'limitSlope',
@@ -27,7 +27,7 @@ export const limitSlope = defineNode({
   },
   cutoff: true,
   cook({ in: curves }, params, context) {
-    requireFinitePositions(curves);
+    requireFiniteAttributes(curves, ['P']);
     const count = countOf(curves, 'point');
     const network = networkOf(curves);
     if (count > 0 && network.runs.length === 0) context.warn('The input has no curves, so nothing was graded.');

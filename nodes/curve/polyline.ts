@@ -1,9 +1,15 @@
 /** What the curve nodes need to know of a geometry's curves. */
-import { CLOSED_CURVE, type Geometry } from '../../graph-runtime/data/geometry.ts';
+import { componentsOf } from '../../graph-runtime/data/attribute.ts';
+import { CLOSED_CURVE, findAttribute, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 
-export function vectorAt(values: Float32Array, element: number): Vector3 {
+export function vectorAt(values: ArrayLike<number>, element: number): Vector3 {
   return [values[element * 3], values[element * 3 + 1], values[element * 3 + 2]];
+}
+
+/** a + b * scale */
+export function addScaled(a: Vector3, b: Vector3, scale: number): Vector3 {
+  return [a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale];
 }
 
 /** A curve's corners, less those that repeat the place before them. Of such a run, the last one marked in `prefer` is kept. */
@@ -25,16 +31,22 @@ export function distinctCorners(geometry: Geometry, curve: number, prefer?: Uint
   return kept;
 }
 
-export function requireFinitePositions({ positions }: Geometry): void {
-  for (let index = 0; index < positions.length; index++) {
-    if (Number.isFinite(positions[index])) continue;
-    throw new Error(`Point ${Math.floor(index / 3)} is at ${positions[index]}. Correct the node that placed it.`);
-  }
-}
-
 /** The values of a point attribute that steers a node, if it is there. One of another type is a slip, and is refused. */
 export function steeringAttribute(geometry: Geometry, name: string, type: 'float' | 'vector3') {
   const attribute = geometry.attributes.point.get(name);
   if (!attribute || attribute.type === type || (attribute.type === 'int' && type === 'float')) return attribute?.values;
   throw new Error(`The point attribute "${name}" must be a ${type}, not a ${attribute.type}.`);
+}
+
+/** Refuses a value that is not a number in any of these point attributes, before it can spread. */
+export function requireFiniteAttributes(geometry: Geometry, names: readonly string[]): void {
+  for (const name of names) {
+    const attribute = findAttribute(geometry, 'point', name);
+    const values = attribute?.values ?? [];
+    for (let index = 0; attribute && index < values.length; index++) {
+      if (Number.isFinite(values[index])) continue;
+      const point = Math.floor(index / componentsOf(attribute.type));
+      throw new Error(`"${name}" is ${values[index]} at point ${point}. Correct the node that wrote it.`);
+    }
+  }
 }

@@ -2,7 +2,7 @@ import { withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { requireFinitePositions } from './polyline.ts';
+import { requireFiniteAttributes } from './polyline.ts';
 import { resampleCurves } from './resampling/resampleCurves.ts';
 import { curveTangents } from './resampling/tangents.ts';
 
@@ -36,7 +36,7 @@ export const resample = defineNode({
     }),
   },
   cook({ in: curves }, { length, count, smooth, smoothing, tangentAttribute }, context) {
-    requireFinitePositions(curves);
+    requireFiniteAttributes(curves, ['P']);
     const even = resampleCurves(curves, { length, count, smoothing: smooth ? smoothing : 'none' }, context);
     if (!tangentAttribute) return { out: even };
     return { out: withAttribute(even, 'point', tangentAttribute, { type: 'vector3', values: curveTangents(even) }) };
