@@ -1,6 +1,13 @@
 import { componentsOf, isFloatAttribute } from '../../graph-runtime/data/attribute.ts';
 import { layerOf, missingLayer, type Samples } from '../../graph-runtime/data/field.ts';
-import { countOf, type Geometry, OPEN_CURVE, pointsOf, requireAttribute, withAttribute } from '../../graph-runtime/data/geometry.ts';
+import {
+  countOf,
+  type Geometry,
+  OPEN_CURVE,
+  pointsOf,
+  requireAttribute,
+  withAttribute,
+} from '../../graph-runtime/data/geometry.ts';
 import { selectGroup } from '../../graph-runtime/data/groups.ts';
 import type { Lattice } from '../../graph-runtime/data/lattice.ts';
 import { pointNeighbours } from '../../graph-runtime/data/neighbours.ts';
@@ -49,15 +56,22 @@ function passesOn(lattice: Lattice, { iterations, spacing }: LayerBlur): number 
   return iterations * (spacing / lattice.spacingX) * (spacing / lattice.spacingX);
 }
 
-const blurLayer = blockStage<{ in: Samples; guides: Samples }, LayerBlur>('attributeBlur.layer', (block, inputs, blur, context) => {
-  const values = layerOf(inputs.in, blur.layer);
-  const [weights, members] = [blur.weight, blur.group].map((name) => (name ? layerOf(inputs.guides, name) : undefined));
-  const passes = Math.ceil(passesOn(block.lattice, blur));
-  const rate = (RATE * passesOn(block.lattice, blur)) / passes;
-  const rates = values.map((_, index) => (members && !(members[index] >= 0.5) ? 0 : rate * asWeight(weights?.[index] ?? 1)));
-  const checkCancelled = (): void => context.checkCancelled();
-  return { [blur.layer]: diffuseOverSamples(values, inputs.in, { passes, rates, checkCancelled }) };
-});
+const blurLayer = blockStage<{ in: Samples; guides: Samples }, LayerBlur>(
+  'attributeBlur.layer',
+  (block, inputs, blur, context) => {
+    const values = layerOf(inputs.in, blur.layer);
+    const [weights, members] = [blur.weight, blur.group].map((name) =>
+      name ? layerOf(inputs.guides, name) : undefined,
+    );
+    const passes = Math.ceil(passesOn(block.lattice, blur));
+    const rate = (RATE * passesOn(block.lattice, blur)) / passes;
+    const rates = values.map((_, index) =>
+      members && !(members[index] >= 0.5) ? 0 : rate * asWeight(weights?.[index] ?? 1),
+    );
+    const checkCancelled = (): void => context.checkCancelled();
+    return { [blur.layer]: diffuseOverSamples(values, inputs.in, { passes, rates, checkCancelled }) };
+  },
+);
 
 export const attributeBlur = defineNode({
   type: 'attributeBlur',
@@ -68,9 +82,18 @@ export const attributeBlur = defineNode({
   outputs: { out: port.sameAs('in') },
   params: {
     attribute: param.attribute({ default: 'P', help: 'What to blur. On a height field, `P` means `height`.' }),
-    iterations: param.int({ default: 10, min: 0, max: 10000, soft: [0, 200], help: 'Four times as many blur twice as far.' }),
+    iterations: param.int({
+      default: 10,
+      min: 0,
+      max: 10000,
+      soft: [0, 200],
+      help: 'Four times as many blur twice as far.',
+    }),
     group: param.group({ default: '', help: 'The points that may change. Empty means all.' }),
-    weight: param.attribute({ default: '', help: 'An attribute from 0 to 1 that says how much each point is blurred. Of a colour, red counts.' }),
+    weight: param.attribute({
+      default: '',
+      help: 'An attribute from 0 to 1 that says how much each point is blurred. Of a colour, red counts.',
+    }),
     pinEnds: param.toggle({ default: true, help: 'Leaves the ends of open curves as they are.' }),
   },
   stages: [blurLayer],
@@ -81,7 +104,13 @@ export const attributeBlur = defineNode({
     for (const name of [layer, ...guides]) if (!field.layers.includes(name)) throw missingLayer(name, field.layers);
     let blurred = field;
     for (let left = iterations; left > 0; left -= PASSES_PER_STAGE) {
-      const args = { layer, weight, group, iterations: Math.min(left, PASSES_PER_STAGE), spacing: field.lattice.spacingX };
+      const args = {
+        layer,
+        weight,
+        group,
+        iterations: Math.min(left, PASSES_PER_STAGE),
+        spacing: field.lattice.spacingX,
+      };
       const margin = (lattice: Lattice): number => Math.ceil(passesOn(lattice, args));
       const inputs = { in: { field: blurred, layers: [layer], margin }, guides: { field, layers: guides, margin } };
       blurred = plan.blocks(blurLayer, { like: field, writes: [layer], inputs, args });
@@ -93,11 +122,16 @@ export const attributeBlur = defineNode({
     const attribute = requireAttribute(geometry, 'point', name);
     if (attribute.type === 'string') throw new Error(`"${name}" holds text, which cannot be blurred.`);
     const type = isFloatAttribute(attribute) ? attribute.type : 'float';
-    const values = diffuseOverPoints(new Float32Array(attribute.values), componentsOf(type), pointNeighbours(geometry), {
-      passes: iterations,
-      rates: pointRates(geometry, group, weight, pinEnds),
-      checkCancelled: () => context.checkCancelled(),
-    });
+    const values = diffuseOverPoints(
+      new Float32Array(attribute.values),
+      componentsOf(type),
+      pointNeighbours(geometry),
+      {
+        passes: iterations,
+        rates: pointRates(geometry, group, weight, pinEnds),
+        checkCancelled: () => context.checkCancelled(),
+      },
+    );
     return { out: withAttribute(geometry, 'point', name, { type, values }) };
   },
 });

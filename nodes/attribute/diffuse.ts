@@ -11,7 +11,12 @@ export interface Diffusion {
 }
 
 /** `values` has `size` components per point. */
-export function diffuseOverPoints(values: Float32Array, size: number, neighbours: Neighbours, diffusion: Diffusion): Float32Array {
+export function diffuseOverPoints(
+  values: Float32Array,
+  size: number,
+  neighbours: Neighbours,
+  diffusion: Diffusion,
+): Float32Array {
   const { offsets, points } = neighbours;
   const { rates } = diffusion;
   let [from, to] = [Float64Array.from(values), Float64Array.from(values)];
@@ -33,7 +38,11 @@ export function diffuseOverPoints(values: Float32Array, size: number, neighbours
 }
 
 /** Right everywhere but within `passes` samples of the window's edge, unless that is the world's edge too. */
-export function diffuseOverSamples(values: Float32Array, { lattice, window }: Omit<Samples, 'layers'>, diffusion: Diffusion): Float32Array {
+export function diffuseOverSamples(
+  values: Float32Array,
+  { lattice, window }: Omit<Samples, 'layers'>,
+  diffusion: Diffusion,
+): Float32Array {
   const { rates } = diffusion;
   const inside = clampWindow(lattice, window);
   const [west, north] = [inside.column - window.column, inside.row - window.row];

@@ -1,1 +1,3 @@
-export const attributeNodes = [];
+import { attributeBlur } from './attributeBlur.ts';
+
+export const attributeNodes = [attributeBlur];

@@ -26,9 +26,28 @@ export const sweep = defineNode({
   outputs: { out: port.geometry() },
   params: {
     shape: param.choice({ default: 'ribbon', options: ['ribbon', 'tube', 'profile'], help: 'The cross-section.' }),
-    width: param.length({ default: 10, above: 0, soft: [0.5, 50], showIf: { shape: ['ribbon'] }, help: 'From edge to edge.' }),
-    radius: param.length({ default: 1, above: 0, soft: [0.01, 10], showIf: { shape: ['tube'] }, help: 'From the curve to the wall.' }),
-    sides: param.int({ default: 12, min: 3, max: 4096, soft: [3, 64], showIf: { shape: ['tube'] }, help: 'The faces around the tube.' }),
+    width: param.length({
+      default: 10,
+      above: 0,
+      soft: [0.5, 50],
+      showIf: { shape: ['ribbon'] },
+      help: 'From edge to edge.',
+    }),
+    radius: param.length({
+      default: 1,
+      above: 0,
+      soft: [0.01, 10],
+      showIf: { shape: ['tube'] },
+      help: 'From the curve to the wall.',
+    }),
+    sides: param.int({
+      default: 12,
+      min: 3,
+      max: 4096,
+      soft: [3, 64],
+      showIf: { shape: ['tube'] },
+      help: 'The faces around the tube.',
+    }),
     caps: param.toggle({ default: false, showIf: { shape: ['tube', 'profile'] }, help: 'Closes the ends.' }),
     frame: param.choice({
       default: 'auto',
@@ -51,6 +70,12 @@ export const sweep = defineNode({
     if (profile && shape !== 'profile') context.warn('The profile is not used until the shape is "profile".');
     const scale = { ribbon: width, tube: radius, profile: 1 }[shape];
     const usual = shape === 'tube' ? 'transport' : 'level';
-    return { out: sweepCurves(curves, { shape, sections, scale, caps, uvLength, frame: frame === 'auto' ? usual : frame }, context) };
+    return {
+      out: sweepCurves(
+        curves,
+        { shape, sections, scale, caps, uvLength, frame: frame === 'auto' ? usual : frame },
+        context,
+      ),
+    };
   },
 });

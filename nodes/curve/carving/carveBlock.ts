@@ -41,7 +41,13 @@ function createSurvey(count: number) {
 type Survey = ReturnType<typeof createSurvey>;
 
 /** Gives the function that adds one piece's claims on a sample to the survey, and to the `road` mask. */
-function surveyor({ start, end, isBridge }: RoadPiece, ground: Samples, carving: Carving, survey: Survey, road: Float32Array) {
+function surveyor(
+  { start, end, isBridge }: RoadPiece,
+  ground: Samples,
+  carving: Carving,
+  survey: Survey,
+  road: Float32Array,
+) {
   const { cut, fill, bedHeights, bedDistances } = survey;
   const heights = layerOf(ground, 'height');
   const { spacingX, spacingZ } = ground.lattice;
@@ -73,7 +79,10 @@ function surveyor({ start, end, isBridge }: RoadPiece, ground: Samples, carving:
     const beyond = Math.max(first - along, along - last, 0);
     const stopsHere = along < first ? start.isLast : end.isLast;
     const gap = hypot(across - offset, stopsHere ? Math.max(0, beyond - shoulder) : beyond);
-    road[index] = Math.max(road[index], 1 - hypot(Math.max(0, Math.abs(across) - halfWidth), beyond) / (shoulder || 1e-6));
+    road[index] = Math.max(
+      road[index],
+      1 - hypot(Math.max(0, Math.abs(across) - halfWidth), beyond) / (shoulder || 1e-6),
+    );
 
     if (gap < 1e-6) {
       if (distance < bedDistances[index]) [bedHeights[index], bedDistances[index]] = [level, distance];

@@ -33,7 +33,13 @@ export function forEachSampleNear(
   }
 }
 
-function keepUnderTriangle(heights: Float32Array, block: { lattice: Lattice; window: Window }, triangle: Triangle, steepest: number, sink: number): void {
+function keepUnderTriangle(
+  heights: Float32Array,
+  block: { lattice: Lattice; window: Window },
+  triangle: Triangle,
+  steepest: number,
+  sink: number,
+): void {
   const area = planArea(triangle);
   if (Math.abs(area) < 1e-9) return;
   const [a, b, c] = triangle;
@@ -60,13 +66,22 @@ function keepUnderTriangle(heights: Float32Array, block: { lattice: Lattice; win
 }
 
 /** Lowers whatever samples would let the ground show through one quad of the ribbon. */
-export function keepUnder(heights: Float32Array, block: { lattice: Lattice; window: Window }, { start, end }: RoadPiece, sink: number): void {
+export function keepUnder(
+  heights: Float32Array,
+  block: { lattice: Lattice; window: Window },
+  { start, end }: RoadPiece,
+  sink: number,
+): void {
   const [a, b, c, d] = [start.left, start.right, end.right, end.left];
-  const grade = (end.centre[1] - start.centre[1]) / hypot(end.centre[0] - start.centre[0], end.centre[2] - start.centre[2]);
+  const grade =
+    (end.centre[1] - start.centre[1]) / hypot(end.centre[0] - start.centre[0], end.centre[2] - start.centre[2]);
   const steepest = STEEPEST_PLANE + hypot(grade, Math.max(Math.abs(start.tilt), Math.abs(end.tilt)));
   // The diagonal that `triangulate` takes. Where it hangs on rounding, both are allowed for.
   const [first, second] = [planArea([a, b, c]), planArea([a, c, d])];
-  const triangles: Triangle[] = [[a, b, c], [a, c, d]];
+  const triangles: Triangle[] = [
+    [a, b, c],
+    [a, c, d],
+  ];
   if (Math.min(first, second) < 0.2 * (first + second)) triangles.push([a, b, d], [b, c, d]);
   for (const triangle of triangles) keepUnderTriangle(heights, block, triangle, steepest, sink);
 }

@@ -82,7 +82,10 @@ export function roadPieces(path: Geometry, width: number, falloff: number): Piec
       const widest = Math.max(...indices.map((index) => halfWidths[index]));
       const reach = (widest + falloff) * hypot(1, Math.max(...ends.map(({ skew }) => Math.abs(skew))));
       const places = ends.flatMap(({ centre, left, right }) => [centre, left, right]);
-      for (const [extreme, outwards] of [[Math.min, -1], [Math.max, 1]] as const) {
+      for (const [extreme, outwards] of [
+        [Math.min, -1],
+        [Math.max, 1],
+      ] as const) {
         const furthest = (axis: number): number =>
           extreme(...places.map((place) => place[axis]), ...ends.map(({ centre }) => centre[axis] + outwards * reach));
         bounds.push(furthest(0), furthest(1), furthest(2));

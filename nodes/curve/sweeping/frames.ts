@@ -89,7 +89,8 @@ function setSides({ frames, closed, length }: FramedCurve, rule: FrameRule): voi
   } else {
     const side = levelSide(first.tangent) ?? firstLevelSide(frames);
     first.side = normalise(addScaled(side, first.tangent, -dot(side, first.tangent)));
-    for (let index = 1; index < frames.length; index++) frames[index].side = transported(frames[index - 1], frames[index]);
+    for (let index = 1; index < frames.length; index++)
+      frames[index].side = transported(frames[index - 1], frames[index]);
   }
   for (const frame of frames) frame.up = normalise(cross(frame.side, frame.tangent), [0, 1, 0]);
   if (rule === 'level' || !closed) return;

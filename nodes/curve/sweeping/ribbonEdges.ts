@@ -23,7 +23,12 @@ function crossing(a: Vector3, b: Vector3, c: Vector3, d: Vector3, normal: Vector
 }
 
 /** `hand` is -1 for the left edge and 1 for the right. */
-function edgeOf({ frames, closed, length }: FramedCurve, halfWidths: number[], hand: number, rule: FrameRule): Vector3[] {
+function edgeOf(
+  { frames, closed, length }: FramedCurve,
+  halfWidths: number[],
+  hand: number,
+  rule: FrameRule,
+): Vector3[] {
   const count = frames.length;
   const segments = closed ? count : count - 1;
   const wrap = (index: number): number => (index + 2 * count) % count;
@@ -31,7 +36,8 @@ function edgeOf({ frames, closed, length }: FramedCurve, halfWidths: number[], h
     addScaled(frame.centre, frame.side, hand * halfWidths[index] * mitreOf(frame, frame.side)),
   );
   // A level ribbon is judged in plan, so that its edges keep their heights.
-  const normalAt = ({ up }: Frame): Vector3 => (rule === 'level' && Math.abs(up[1]) > 0.2 ? [0, Math.sign(up[1]), 0] : up);
+  const normalAt = ({ up }: Frame): Vector3 =>
+    rule === 'level' && Math.abs(up[1]) > 0.2 ? [0, Math.sign(up[1]), 0] : up;
   const foldsAt = (segment: number): boolean => {
     const step = between(edge[segment], edge[wrap(segment + 1)]);
     const normal = normalAt(frames[segment]);
@@ -80,7 +86,8 @@ function edgeOf({ frames, closed, length }: FramedCurve, halfWidths: number[], h
   };
 
   // A search that failed would fail again from the next segment of the same fold.
-  for (let segment = 0, failed = false; segment < segments; segment++) failed = foldsAt(segment) && (failed || !trim(segment));
+  for (let segment = 0, failed = false; segment < segments; segment++)
+    failed = foldsAt(segment) && (failed || !trim(segment));
   for (let segment = 0; segment < segments; segment++) if (foldsAt(segment)) narrow(segment);
   return edge;
 }

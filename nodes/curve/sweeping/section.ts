@@ -46,7 +46,10 @@ function sectionThrough(points: readonly (readonly number[])[], closed: boolean)
 
 /** One metre wide. */
 export function ribbonSection(): Section {
-  return sectionThrough([-0.5, 0.5].map((x) => [x, 0]), false);
+  return sectionThrough(
+    [-0.5, 0.5].map((x) => [x, 0]),
+    false,
+  );
 }
 
 /** One metre in radius, and shaded as round however few its sides. */

@@ -36,7 +36,9 @@ function carry(curves: Geometry, domain: 'point' | 'primitive', runs: Runs, coun
   }
   return {
     attributes: new Map(attributes.map(([name, attribute]) => [name, pickElements(attribute, sources)])),
-    groups: new Map(groups.map(([name, members]) => [name, new Uint8Array(count).map((_, at) => members[sources[at]])])),
+    groups: new Map(
+      groups.map(([name, members]) => [name, new Uint8Array(count).map((_, at) => members[sources[at]])]),
+    ),
   };
 }
 
