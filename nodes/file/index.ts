@@ -1,3 +1,4 @@
 import { exportNode } from './export.ts';
+import { importHeightField } from './importHeightField.ts';
 
-export const fileNodes = [exportNode];
+export const fileNodes = [importHeightField, exportNode];

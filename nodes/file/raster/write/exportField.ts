@@ -6,12 +6,13 @@ import { type ParamValues, param } from '../../../../graph-runtime/node/param.ts
 import type { Field, Planner, Writer } from '../../../../graph-runtime/node/plan.ts';
 import { extensionOf, fileNamePart, withoutExtension } from '../../extension.ts';
 import type { Target } from '../../target.ts';
+import { resampleLayers } from '../resampleLayers.ts';
 import { checkSize, sizeProblem } from './engineSizes.ts';
 import { RASTER_WRITERS } from './formats.ts';
 import { panelFigures } from './manifest.ts';
 import { greenOf } from './maps.ts';
 import { rangeToFit } from './quantise.ts';
-import { measureRange, resampleLayers, writeLayer, writeMap } from './stages.ts';
+import { measureRange, writeLayer, writeMap } from './stages.ts';
 
 const section = 'Height fields';
 

@@ -1,8 +1,8 @@
 /** The stages that stream a height field into files, a strip of rows at a time. */
-import { layerOf, type Samples } from '../../../../graph-runtime/data/field.ts';
+import { layerOf } from '../../../../graph-runtime/data/field.ts';
 import { growWindow, type Lattice, type Window } from '../../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
-import { blockStage, type FieldReader, stage, writeStage } from '../../../../graph-runtime/node/stage.ts';
+import { type FieldReader, stage, writeStage } from '../../../../graph-runtime/node/stage.ts';
 import { extensionOf, withoutExtension } from '../../extension.ts';
 import type { Target } from '../../target.ts';
 import { RASTER_WRITERS } from './formats.ts';
@@ -87,8 +87,3 @@ export const writeMap = writeStage<Source, MapJob>('export.map', async ({ field 
   const channels = job.map === 'splat' ? job.channels : job.map === 'mask' ? 1 : 3;
   await context.writeFile(job.file, encodeImage(mapPixels(field, job), { columns, rows, channels, bits: 8 }));
 });
-
-/** The runtime interpolates an input onto the block's lattice, so there is nothing left to do. */
-export const resampleLayers = blockStage<{ source: Samples }, null>('export.resample', (_block, { source }) =>
-  Object.fromEntries(source.layers),
-);

@@ -1,0 +1,58 @@
+/**
+ * A strip spans many blocks, so each thread keeps the chunks that it decoded last. They are known by their file's
+ * fingerprint, and are dropped soon after the reading stops.
+ */
+import type { RasterSource } from './formats.ts';
+import { openRaster } from './openRaster.ts';
+import type { Raster, ReadOptions } from './raster.ts';
+
+const MOST_OPEN_FILES = 256;
+const LEAST_BYTES = 2 ** 24;
+const MOST_BYTES = 2 ** 29;
+const IDLE_MILLISECONDS = 5000;
+const BLOCK_ROWS = 257;
+
+const rasters = new Map<string, Raster>();
+/** Oldest first. */
+const chunks = new Map<string, Float32Array>();
+let heldBytes = 0;
+let idleTimer: NodeJS.Timeout | undefined;
+
+function forgetAll(): void {
+  rasters.clear();
+  chunks.clear();
+  heldBytes = 0;
+}
+
+function keep(key: string, chunk: Float32Array, budget: number): void {
+  if (!chunks.delete(key)) heldBytes += chunk.byteLength;
+  chunks.set(key, chunk);
+  for (const [oldest, { byteLength }] of chunks) {
+    if (heldBytes <= budget || oldest === key) break;
+    chunks.delete(oldest);
+    heldBytes -= byteLength;
+  }
+}
+
+/** Keeps enough chunks for one row of blocks across a field of `fieldColumns`. */
+export function withChunkCache(raster: Raster, id: string, fieldColumns: number): Raster {
+  const rowOfBlocks = (BLOCK_ROWS + 2 * raster.chunkRows) * fieldColumns * 4;
+  const budget = Math.min(Math.max(rowOfBlocks, LEAST_BYTES), MOST_BYTES);
+  const decode = (across: number, down: number): Float32Array => {
+    const key = `${id} ${across} ${down}`;
+    const chunk = chunks.get(key) ?? raster.decode(across, down);
+    keep(key, chunk, budget);
+    return chunk;
+  };
+  return { ...raster, decode };
+}
+
+export async function openCached(source: RasterSource, options: ReadOptions, fieldColumns: number): Promise<Raster> {
+  idleTimer = idleTimer?.refresh() ?? setTimeout(forgetAll, IDLE_MILLISECONDS).unref();
+  const fingerprints = [source.file, ...Object.values(source.sidecars)].map((file) => file.fingerprint);
+  const id = JSON.stringify([source.file.path, fingerprints, options]);
+  const raster = rasters.get(id) ?? (await openRaster(source, options));
+  if (rasters.size >= MOST_OPEN_FILES) rasters.clear();
+  rasters.set(id, raster);
+  return withChunkCache(raster, id, fieldColumns);
+}
