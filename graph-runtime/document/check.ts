@@ -1,0 +1,117 @@
+/** Every problem that can be found without cooking. */
+import { messageOf, suggest } from '../errors.ts';
+import type { NodeType } from '../node/defineNode.ts';
+import type { Catalogue } from '../node/registry.ts';
+import { lookUp, paramSpecsOf, resolveParam, type Scope } from './params.ts';
+import { NODE_KEYS } from './serialise.ts';
+import { type Graph, type GraphNode, type Json, own } from './types.ts';
+import { describeLoop, findLoop, portProblem, portsOf, wiresOf } from './wiring.ts';
+
+export interface Problem {
+  /** The node's path; empty for the graph as a whole. */
+  readonly node: string;
+  readonly message: string;
+  /** Something is not wired or chosen yet, which is harmless while nothing needs the node. */
+  readonly unfinished?: boolean;
+}
+
+export type Finding = Omit<Problem, 'node'>;
+
+/** Checks what needs more than the catalogue, such as a node's own rules or its files, once its parameters are valid. */
+export type ExtraCheck = (type: NodeType, params: Readonly<Record<string, Json>>) => void;
+
+function unknownType({ type, version = 1 }: GraphNode, catalogue: Catalogue): string {
+  const names = catalogue.types.map((known) => known.type);
+  if (names.includes(type)) return `This Talus has no version ${version} of the node type "${type}". Update Talus.`;
+  return `There is no node type "${type}".${suggest(type, names)}`;
+}
+
+/** What is wrong with a node's type, fields, parameter names and wires. */
+export function structureFindings(scope: Scope, name: string): Finding[] {
+  const node = scope.graph.nodes[name];
+  const type = scope.catalogue.find(node.type, node.version);
+  if (!type) return [{ message: unknownType(node, scope.catalogue) }];
+  const findings: Finding[] = [];
+  const add = (message: string | undefined, unfinished?: boolean): void => {
+    if (message) findings.push({ message, unfinished });
+  };
+  for (const key of Object.keys(node)) {
+    if (!NODE_KEYS.includes(key)) add(`A node has no field "${key}".${suggest(key, NODE_KEYS)}`);
+  }
+  const params = Object.keys(paramSpecsOf(node, type));
+  for (const param of Object.keys(node.params ?? {})) {
+    if (!params.includes(param)) add(`A ${type.type} node has no parameter "${param}".${suggest(param, params)}`);
+  }
+  const { inputs } = portsOf(node, type);
+  for (const port of Object.keys(node.inputs ?? {})) {
+    const wires = wiresOf(node, port);
+    for (const wire of wires) add(portProblem(scope, wire, name, port, scope.catalogue));
+    const spec = own(inputs, port);
+    if (spec && !spec.many && wires.length > 1) add(`The input "${port}" takes one wire, not ${wires.length}.`);
+  }
+  if (findings.length > 0 || node.bypass) return findings;
+  for (const [port, { optional, many }] of Object.entries(inputs)) {
+    if (!optional && !many && wiresOf(node, port).length === 0) add(`Connect the input "${port}".`, true);
+  }
+  if (type.nested && !node.graph) add('It holds no graph yet.', true);
+  return findings;
+}
+
+/** A node's parameters, as far as they are valid, and what is wrong with the rest. */
+export function resolveParams(scope: Scope, name: string, type: NodeType): [Record<string, Json>, Finding[]] {
+  const params: Record<string, Json> = {};
+  const findings: Finding[] = [];
+  for (const [param, spec] of Object.entries(type.params)) {
+    try {
+      params[param] = resolveParam(scope, name, param);
+      if (params[param] === '' && (spec.kind === 'inputFile' || spec.kind === 'outputFile')) {
+        findings.push({ message: `"${param}" is empty: choose a file.`, unfinished: true });
+      }
+    } catch (error) {
+      findings.push({ message: messageOf(error) });
+    }
+  }
+  return [params, findings];
+}
+
+function findingOf(attempt: () => unknown): Finding[] {
+  try {
+    attempt();
+    return [];
+  } catch (error) {
+    return [{ message: messageOf(error) }];
+  }
+}
+
+function checkScope(scope: Scope, path: string, extra: ExtraCheck | undefined): Problem[] {
+  const { graph, catalogue } = scope;
+  const pathOf = (name: string): string => (path ? `${path}/${name}` : name);
+  const problems = Object.keys(graph.parameters ?? {})
+    .flatMap((name) => findingOf(() => lookUp(scope, name)))
+    .map(({ message }): Problem => ({ node: path, message: `The parameter ${message}` }));
+  // A faulty parameter would be reported again by every node that uses it.
+  const reported = (finding: Finding): boolean =>
+    problems.some(({ node, message }) => node === path && finding.message.endsWith(message.slice('The parameter '.length)));
+  const loop = findLoop(graph);
+  if (loop) problems.push({ node: pathOf(loop[0]), message: describeLoop(loop) });
+
+  for (const [name, node] of Object.entries(graph.nodes)) {
+    const findings = structureFindings(scope, name);
+    const type = catalogue.find(node.type, node.version);
+    if (type && !node.bypass) {
+      const [params, faults] = resolveParams(scope, name, type);
+      findings.push(...(faults.length > 0 ? faults : findingOf(() => extra?.(type, params))));
+    }
+    problems.push(...findings.filter((item) => !reported(item)).map((item) => ({ node: pathOf(name), ...item })));
+    if (type?.nested && node.graph && !node.bypass) {
+      const variables = Object.fromEntries(type.nested.variables.map((variable) => [variable, 1]));
+      const inner = { graph: node.graph, catalogue, variables, outer: { place: scope, name } };
+      problems.push(...checkScope(inner, pathOf(name), extra));
+    }
+  }
+  return problems;
+}
+
+export function checkGraph(graph: Graph, catalogue: Catalogue, extra?: ExtraCheck): Problem[] {
+  return checkScope({ graph, catalogue }, '', extra);
+}

@@ -1,0 +1,156 @@
+/**
+ * Resolves parameters: defaults, expressions and `{name}` in file names. A name is looked for in the loop's variables,
+ * then in the graph's parameters, then in the graphs around it. `node/param` is another node's parameter.
+ */
+import { suggest } from '../errors.ts';
+import { evaluateExpression } from '../language/expression.ts';
+import type { NodeType } from '../node/defineNode.ts';
+import type { ParamSpec, ParamSpecs } from '../node/param.ts';
+import { naming, readParam } from '../node/readParam.ts';
+import type { Catalogue } from '../node/registry.ts';
+import { type Graph, type GraphNode, type GraphParameter, isExpression, isRecord, type Json, own } from './types.ts';
+import type { Place } from './wiring.ts';
+
+export interface Scope extends Place {
+  readonly catalogue: Catalogue;
+  readonly outer?: { readonly place: Scope; readonly name: string };
+  readonly variables?: Readonly<Record<string, Json>>;
+}
+
+const PLAIN_KINDS = ['float', 'int', 'spacing', 'toggle', 'text', 'colour', 'channels'];
+const KIND_OPTIONS: Readonly<Record<string, object>> = {
+  ...Object.fromEntries(PLAIN_KINDS.map((kind) => [kind, {}])),
+  string: { kind: 'text' },
+  bool: { kind: 'toggle' },
+  boolean: { kind: 'toggle' },
+  color: { kind: 'colour' },
+  file: { kind: 'inputFile', extensions: [] },
+  vector: { components: ['x', 'y', 'z'] },
+  choice: { options: [] },
+  code: { language: 'wrangle' },
+  name: { of: 'attribute' },
+  ramp: { colours: false },
+  rows: { components: ['x', 'y', 'z'] },
+  list: { item: {} },
+  inputFile: { extensions: [] },
+  outputFile: { extensions: [] },
+};
+
+/** A graph parameter as a declaration like a node's. One of an unknown type shows as text. */
+export function specOfParameter({ type, value, ...options }: GraphParameter): ParamSpec {
+  const kind = own(KIND_OPTIONS, type) ?? { kind: 'text' };
+  const length = type === 'vector' && Array.isArray(value) ? value.length : 3;
+  const components = length === 3 ? {} : { components: length === 2 ? ['x', 'z'] : ['x', 'y', 'z', 'w'] };
+  return { kind: type, help: '', ...kind, ...components, ...options, default: value } as ParamSpec;
+}
+
+/** A node's declared parameters, then those promoted from the graph that it holds. */
+export function paramSpecsOf(node: GraphNode, type: NodeType): ParamSpecs {
+  const promoted = Object.entries(node.graph?.parameters ?? {}).filter(([name]) => !Object.hasOwn(type.params, name));
+  if (promoted.length === 0) return type.params;
+  return { ...type.params, ...Object.fromEntries(promoted.map(([name, item]) => [name, specOfParameter(item)])) };
+}
+
+/** The parameters whose expressions are being evaluated, to catch one that needs itself. */
+type Trail = readonly { readonly graph: Graph; readonly name: string }[];
+
+function extend(trail: Trail, graph: Graph, name: string): Trail {
+  if (trail.some((step) => step.graph === graph && step.name === name)) {
+    throw new Error(`The expressions form a loop: ${[...trail.map((step) => step.name), name].join(' → ')}.`);
+  }
+  return [...trail, { graph, name }];
+}
+
+function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
+  if (isExpression(value)) return evaluateExpression(value.expr, (name) => lookUp(scope, name, trail));
+  if (Array.isArray(value)) return value.map((item: Json) => evaluateWithin(scope, item, trail));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, evaluateWithin(scope, item, trail)]));
+}
+
+/** The language has no booleans and computes in floats, so an expression's result is fitted to the parameter. */
+function fitResult(spec: ParamSpec, result: Json): Json {
+  if (typeof result !== 'number') return result;
+  if (spec.kind === 'toggle') return result !== 0;
+  if (spec.kind === 'choice') return spec.options[result] ?? result;
+  if (spec.kind === 'text' || spec.kind === 'name') return String(result);
+  return spec.kind === 'int' ? Math.trunc(result) : result;
+}
+
+function namesInScope(scope: Scope): string[] {
+  const names = Object.keys({ ...scope.variables, ...scope.graph.parameters });
+  return scope.outer ? [...names, ...namesInScope(scope.outer.place)] : names;
+}
+
+function fillTemplate(scope: Scope, template: string, isOutput: boolean, trail: Trail): string {
+  const filled = template.replace(/\{\{|\}\}|\{([^{}]*)\}/g, (match: string, name: string | undefined) => {
+    if (name === undefined) return match[0];
+    const value = lookUp(scope, name, trail);
+    if (value === undefined) throw new Error(`There is no graph parameter "${name}".${suggest(name, namesInScope(scope))}`);
+    const text = Array.isArray(value) ? value.join('_') : String(value);
+    if (isOutput && /[/\\:\0]|\.\./.test(text)) {
+      throw new Error(`{${name}} is "${text}", and a value in an output name may not hold a separator or "..".`);
+    }
+    return text;
+  });
+  const climbs = (path: string): number => path.split(/[/\\]/).filter((part) => part === '..').length;
+  if (isOutput && climbs(filled) > climbs(template)) throw new Error(`"${filled}" leaves the output folder.`);
+  return filled;
+}
+
+function resolveValue(scope: Scope, spec: ParamSpec, saved: Json, trail: Trail): Json {
+  if (spec.kind === 'code' && spec.language === 'expression' && isExpression(saved)) return saved.expr;
+  const evaluated = evaluateWithin(scope, saved, trail);
+  const value = readParam(spec, isExpression(saved) ? fitResult(spec, evaluated) : evaluated);
+  const isPath = (spec.kind === 'inputFile' || spec.kind === 'outputFile') && typeof value === 'string';
+  return isPath && !isExpression(saved) ? fillTemplate(scope, value, spec.kind === 'outputFile', trail) : value;
+}
+
+function nodeParam(scope: Scope, name: string, param: string, trail: Trail): Json | undefined {
+  const node = own(scope.graph.nodes, name);
+  const type = node && scope.catalogue.find(node.type, node.version);
+  if (!node || !type) return undefined;
+  const next = extend(trail, scope.graph, `${name}/${param}`);
+  const spec = own(paramSpecsOf(node, type), param);
+  const saved = own(node.params, param);
+  if (spec) return resolveValue(scope, spec, saved === undefined ? spec.default : saved, next);
+  const channels = own(node.params, 'channels');
+  const channel = isRecord(channels) ? own(channels, param) : undefined;
+  return channel === undefined ? undefined : evaluateWithin(scope, channel, next);
+}
+
+function lookUpPath(scope: Scope, [first, ...rest]: string[], trail: Trail): Json | undefined {
+  if (rest.length === 0) return lookUp(scope, first, trail);
+  // As in Houdini, `..` is the graph that the node sits in.
+  if (first === '..' && rest[0] !== '..') return lookUpPath(scope, rest, trail);
+  if (first === '..') return scope.outer && lookUpPath(scope.outer.place, rest, trail);
+  if (!own(scope.graph.nodes, first)) return scope.outer && lookUpPath(scope.outer.place, [first, ...rest], trail);
+  if (rest.length === 1) return nodeParam(scope, first, rest[0], trail);
+  const graph = scope.graph.nodes[first].graph;
+  if (!graph || (rest.length > 1 && !own(graph.nodes, rest[0]))) return undefined;
+  return lookUpPath({ graph, catalogue: scope.catalogue, outer: { place: scope, name: first } }, rest, trail);
+}
+
+/** The value of a name in an expression, or undefined if nothing has that name. */
+export function lookUp(scope: Scope, name: string, trail: Trail = []): Json | undefined {
+  if (name.includes('/')) return lookUpPath(scope, name.split('/'), trail);
+  const variable = own(scope.variables, name);
+  if (variable !== undefined) return variable;
+  const parameter = own(scope.graph.parameters, name);
+  const { outer } = scope;
+  if (!parameter) return outer && lookUp(outer.place, name, trail);
+  return naming(name, () => {
+    if (!own(KIND_OPTIONS, parameter.type)) {
+      throw new Error(`has the unknown type "${parameter.type}".${suggest(parameter.type, Object.keys(KIND_OPTIONS))}`);
+    }
+    const next = extend(trail, scope.graph, name);
+    const set = outer && own(outer.place.graph.nodes[outer.name].params, name);
+    const [from, value] = outer && set !== undefined ? [outer.place, set] : [scope, parameter.value];
+    return resolveValue(from, specOfParameter(parameter), value, next);
+  });
+}
+
+/** One parameter of a node, validated. A file is still its path. Errors name the parameter. */
+export function resolveParam(scope: Scope, node: string, param: string): Json {
+  return naming(param, () => nodeParam(scope, node, param, []) ?? null);
+}

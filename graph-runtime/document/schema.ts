@@ -1,0 +1,79 @@
+/** The shape of a saved graph. Whether its nodes and values make sense is for `check.ts`: such a file still opens. */
+import * as z from 'zod/mini';
+import { limits } from '../limits.ts';
+import { type Graph, isRecord } from './types.ts';
+
+const text = z.string('must be text');
+const flag = z.boolean('must be true or false');
+const pair = z.tuple([z.number('must be a number'), z.number('must be a number')], 'must be two numbers');
+const OBJECT = 'must be an object';
+// Records keyed by users' names are walked by hand, since zod passes over a key called `__proto__`.
+const named = z.custom(isRecord, OBJECT);
+
+const graphShape = z.looseObject(
+  {
+    title: z.optional(text),
+    description: z.optional(text),
+    parameters: z.optional(named),
+    nodes: named,
+    layout: z.optional(
+      z.looseObject({ display: z.optional(text), nodes: z.optional(named), annotations: z.optional(named) }, OBJECT),
+    ),
+  },
+  OBJECT,
+);
+const nodeShape = z.looseObject(
+  {
+    type: text,
+    version: z.optional(z.int('must be a whole number')),
+    inputs: z.optional(named),
+    params: z.optional(named),
+    bypass: z.optional(flag),
+    preset: z.optional(text),
+  },
+  OBJECT,
+);
+const wiresShape = z.union([text, z.array(text)], 'must be a node’s name or a list of names');
+const parameterShape = z.looseObject(
+  { type: text, value: z.custom((value) => value !== undefined, 'is missing') },
+  'must be an object such as { "type": "float", "value": 15 }',
+);
+const nodeLayoutShape = z.looseObject(
+  { position: z.optional(pair), colour: z.optional(text), template: z.optional(flag) },
+  OBJECT,
+);
+const annotationShape = z.looseObject(
+  { kind: z.enum(['frame', 'note'], 'must be "frame" or "note"'), text, position: pair, size: pair },
+  OBJECT,
+);
+
+function expectShape(shape: z.ZodMiniType, value: unknown, path: readonly string[]): void {
+  const issue = shape.safeParse(value).error?.issues[0];
+  if (issue) throw new Error(`${[...path, ...issue.path].join('.') || 'The graph'} ${issue.message}.`);
+}
+
+function expectEach(shape: z.ZodMiniType, record: object | undefined, path: readonly string[]): void {
+  for (const [name, value] of Object.entries(record ?? {})) expectShape(shape, value, [...path, name]);
+}
+
+export function nameProblem(name: string): string | undefined {
+  if (name.trim() === '') return 'A node needs a name.';
+  return /[./]/.test(name) ? `The node name "${name}" may not hold "." or "/".` : undefined;
+}
+
+/** Throws, naming the place, unless `value` has the shape of a graph. */
+export function assertGraph(value: unknown, path: readonly string[] = [], depth = 0): asserts value is Graph {
+  if (depth > limits.nesting) throw new Error(`Graphs are nested more than ${limits.nesting} deep.`);
+  expectShape(graphShape, value, path);
+  const graph = value as Graph;
+  expectEach(parameterShape, graph.parameters, [...path, 'parameters']);
+  expectEach(nodeShape, graph.nodes, [...path, 'nodes']);
+  expectEach(nodeLayoutShape, graph.layout?.nodes, [...path, 'layout', 'nodes']);
+  expectEach(annotationShape, graph.layout?.annotations, [...path, 'layout', 'annotations']);
+  for (const [name, node] of Object.entries(graph.nodes)) {
+    const problem = nameProblem(name);
+    if (problem) throw new Error(problem);
+    expectEach(wiresShape, node.inputs, [...path, 'nodes', name, 'inputs']);
+    if (node.graph !== undefined) assertGraph(node.graph, [...path, 'nodes', name, 'graph'], depth + 1);
+  }
+}

@@ -1,0 +1,74 @@
+/** Sets a parameter by name from outside the graph, as `--set limit=12` and `--set road.width=8` do. */
+import { suggest } from '../errors.ts';
+import type { ParamSpec } from '../node/param.ts';
+import { readNamedParam } from '../node/readParam.ts';
+import type { Catalogue } from '../node/registry.ts';
+import { paramSpecsOf, specOfParameter } from './params.ts';
+import { type Graph, type GraphNode, isExpression, isRecord, type Json, own } from './types.ts';
+
+const TEXT_KINDS = ['text', 'choice', 'code', 'name', 'inputFile', 'outputFile'];
+const TOGGLE_WORDS: Readonly<Record<string, boolean>> = {
+  ...Object.fromEntries(['true', 'on', 'yes', '1'].map((word) => [word, true])),
+  ...Object.fromEntries(['false', 'off', 'no', '0'].map((word) => [word, false])),
+};
+
+/** Reads typed text by the parameter's own type. Text that fits no form is returned for validation to refuse. */
+export function valueFromText(spec: ParamSpec | undefined, text: string): Json {
+  if (spec && TEXT_KINDS.includes(spec.kind)) return text;
+  if (spec?.kind === 'toggle') return own(TOGGLE_WORDS, text.trim().toLowerCase()) ?? text;
+  if (/^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text)) return Number(text);
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return text;
+  }
+}
+
+/** Gives the value to set, given the declaration; a wrangle's channel has none. */
+export type ValueFor = (spec: ParamSpec | undefined) => Json;
+
+function validValue(name: string, spec: ParamSpec, valueFor: ValueFor): Json {
+  const value = valueFor(spec);
+  if (!isExpression(value)) readNamedParam(name, spec, value);
+  return value;
+}
+
+function setOnNode(node: GraphNode, name: string, param: string, valueFor: ValueFor, catalogue: Catalogue): GraphNode {
+  const type = catalogue.find(node.type, node.version);
+  const specs = type ? paramSpecsOf(node, type) : {};
+  const spec = own(specs, param);
+  if (spec) return { ...node, params: { ...node.params, [param]: validValue(`${name}.${param}`, spec, valueFor) } };
+  const saved = own(node.params, 'channels');
+  const channels = isRecord(saved) ? saved : {};
+  const channel = param.replace(/^channels\./, '');
+  if (own(specs, 'channels') && (channel !== param || Object.hasOwn(channels, channel))) {
+    return { ...node, params: { ...node.params, channels: { ...channels, [channel]: valueFor(undefined) } } };
+  }
+  throw new Error(`"${name}" has no parameter "${param}".${suggest(param, Object.keys({ ...specs, ...channels }))}`);
+}
+
+/** `name` is a graph parameter, `node.param` or `subnet/node.param`. */
+export function withSetting<Document extends Graph>(
+  graph: Document,
+  name: string,
+  valueFor: ValueFor,
+  catalogue: Catalogue,
+): Document {
+  const parameter = own(graph.parameters, name);
+  if (parameter) {
+    const value = validValue(name, specOfParameter(parameter), valueFor);
+    return { ...graph, parameters: { ...graph.parameters, [name]: { ...parameter, value } } };
+  }
+  const [, nodeName, separator, rest] = /^([^./]*)([./])(.*)$/s.exec(name) ?? [];
+  if (nodeName === undefined) {
+    throw new Error(`The graph has no parameter "${name}".${suggest(name, Object.keys(graph.parameters ?? {}))}`);
+  }
+  const node = own(graph.nodes, nodeName);
+  if (!node) throw new Error(`There is no node "${nodeName}".${suggest(nodeName, Object.keys(graph.nodes))}`);
+  if (separator === '/' && !node.graph) throw new Error(`"${nodeName}" holds no graph.`);
+  const changed =
+    separator === '/' && node.graph
+      ? { ...node, graph: withSetting(node.graph, rest, valueFor, catalogue) }
+      : setOnNode(node, nodeName, rest, valueFor, catalogue);
+  return { ...graph, nodes: { ...graph.nodes, [nodeName]: changed } };
+}
