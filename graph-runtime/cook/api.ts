@@ -11,6 +11,8 @@ export interface NodeReport {
   readonly status: NodeStatus;
   /** Time in the node's own code, summed over threads. */
   readonly ms: number;
+  /** Jobs run: one for each block, and one for each pass of a loop around the node. */
+  readonly cooks: number;
   readonly blocks: { readonly cooked: number; readonly cached: number };
   readonly warnings: readonly string[];
   /** Figures that the node reports, such as the step at which a solver stopped. */

@@ -18,7 +18,7 @@ export interface Problem {
 export type Finding = Omit<Problem, 'node'>;
 
 /** Checks what needs more than the catalogue, such as a node's own rules or its files, once its parameters are valid. */
-export type ExtraCheck = (type: NodeType, params: Readonly<Record<string, Json>>) => void;
+export type ExtraCheck = (type: NodeType, params: Readonly<Record<string, Json>>, inLoop: boolean) => void;
 
 function unknownType({ type, version = 1 }: GraphNode, catalogue: Catalogue): string {
   const names = catalogue.types.map((known) => known.type);
@@ -83,6 +83,10 @@ function findingOf(attempt: () => unknown): Finding[] {
   }
 }
 
+function inLoop({ variables = {}, outer }: Scope): boolean {
+  return Object.keys(variables).length > 0 || (outer !== undefined && inLoop(outer.place));
+}
+
 function checkScope(scope: Scope, path: string, extra: ExtraCheck | undefined): Problem[] {
   const { graph, catalogue } = scope;
   const pathOf = (name: string): string => (path ? `${path}/${name}` : name);
@@ -100,7 +104,7 @@ function checkScope(scope: Scope, path: string, extra: ExtraCheck | undefined): 
     const type = catalogue.find(node.type, node.version);
     if (type && !node.bypass) {
       const [params, faults] = resolveParams(scope, name, type);
-      findings.push(...(faults.length > 0 ? faults : findingOf(() => extra?.(type, params))));
+      findings.push(...(faults.length > 0 ? faults : findingOf(() => extra?.(type, params, inLoop(scope)))));
     }
     problems.push(...findings.filter((item) => !reported(item)).map((item) => ({ node: pathOf(name), ...item })));
     if (type?.nested && node.graph && !node.bypass) {

@@ -29,6 +29,8 @@ export interface Field extends FieldInfo {
   /** Adds or replaces layers with those of a field on the same lattice. Cooks nothing. */
   withLayers(other: Field): Field;
   withGeoreference(georeference: FieldInfo['georeference']): Field;
+  /** As `Lazy.checkpoint`, for the blocks of every layer. */
+  checkpoint(): void;
 }
 
 /** What travels along a wire. */
@@ -74,7 +76,7 @@ type StageSource<Input> = [Input] extends [never]
 type BlockSource<Input> = Input extends undefined
   ? undefined
   : Input extends Samples
-    ? FieldRead
+    ? FieldRead | Lazy<Samples>
     : Input extends Pieces
       ? PiecesRead
       : Input extends readonly Samples[]
@@ -132,12 +134,16 @@ export interface Planner {
   file(path: string): Promise<InputFile | undefined>;
   /** Plans the node's nested graph, and gives what reaches each of its `output` nodes, by output name. */
   nested(run: NestedRun): Promise<Readonly<Record<string, Flow>>>;
+  /** What the node that holds this graph was given under that name. */
+  outerInput(name: string): Flow | undefined;
   /** The value that a name has in an expression on this node: a graph parameter, or a loop's `step`. */
   variable(name: string): Json | undefined;
   /** The step of this loop that the editor's timeline is on, if it is on one. */
   readonly viewedStep: number | undefined;
   /** The memory budget in bytes, to refuse work that cannot fit. It must never change a result. */
   readonly memory: number;
+  /** How many jobs to keep in flight so that every thread has work. */
+  readonly width: number;
   warn(message: string): void;
   inform(name: string, value: number | string): void;
 }

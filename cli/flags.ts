@@ -1,0 +1,37 @@
+import { InvalidArgumentError } from 'commander';
+import { messageOf, registry, type TalusDocument, valueFromText, withSetting } from '../engine/index.ts';
+
+/** A wrong call, which exits with 2, unlike a wrong graph. */
+export class UsageError extends Error {}
+
+export const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least}${most < Infinity ? ` to ${most}` : ''}.`);
+  };
+}
+
+export function asUsage<Result>(flag: string, attempt: () => Result): Result {
+  try {
+    return attempt();
+  } catch (error) {
+    throw new UsageError(`${flag}: ${messageOf(error)}`);
+  }
+}
+
+/** Splits `NAME=VALUE` at its first `=`. */
+export function splitAssignment(text: string): [name: string, value: string] {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new Error('Write it as NAME=VALUE.');
+  return [text.slice(0, equals), text.slice(equals + 1)];
+}
+
+export function applySettings(document: TalusDocument, settings: readonly string[] = []): TalusDocument {
+  const apply = (graph: TalusDocument, setting: string): TalusDocument => {
+    const [name, text] = splitAssignment(setting);
+    return withSetting(graph, name, (spec) => valueFromText(spec, text), registry);
+  };
+  return settings.reduce((graph, setting) => asUsage(`--set ${setting}`, () => apply(graph, setting)), document);
+}

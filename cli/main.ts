@@ -1,0 +1,56 @@
+import { Command, CommanderError } from 'commander';
+import { messageOf, version } from '../engine/index.ts';
+import { checkCommand } from './check.ts';
+import { cookCommand } from './cook.ts';
+import { collect, UsageError, wholeNumber } from './flags.ts';
+import { nodesCommand } from './nodes.ts';
+
+const program = new Command('talus')
+  .description('A node-graph editor for procedural terrain and geometry.')
+  .version(version())
+  .showSuggestionAfterError()
+  .allowExcessArguments(false)
+  .exitOverride();
+
+program
+  .command('cook')
+  .description('cook every node that writes files, with no display')
+  .argument('<graph>', 'a .talus file')
+  .option('--node <name>', 'only this node and what it needs (repeatable)', collect)
+  .option('--set <name=value>', 'set a graph parameter or node.param; lists as JSON (repeatable)', collect)
+  .option('--out <dir>', 'where files are written (default: the graph’s folder)')
+  .option('--threads <n>', 'worker threads (default: one for each core)', wholeNumber(1, 1024))
+  .option('--memory <mib>', 'the memory budget (default: 2048)', wholeNumber(1))
+  .option('--cache <dir>', 'the disk cache’s folder (default: your user cache)')
+  .option('--no-cache', 'use no disk cache')
+  .option('--cache-size <mib>', 'the disk cache’s budget (default: 8192)', wholeNumber(1))
+  .option('--json', 'print a report on standard output')
+  .action(cookCommand);
+
+program
+  .command('check')
+  .description('report every problem that can be found without cooking')
+  .argument('<graph>', 'a .talus file')
+  .option('--set <name=value>', 'as for cook (repeatable)', collect)
+  .option('--json', 'print the problems on standard output')
+  .action(checkCommand);
+
+program
+  .command('nodes')
+  .description('list the node types, or show one with its parameters')
+  .argument('[type]', 'a node type')
+  .option('--json', 'print their declarations')
+  .action(nodesCommand);
+
+// `talus nodes | head` closes the pipe early, which is no fault.
+process.stdout.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(process.env.TALUS_DEBUG ? error : `error: ${messageOf(error)}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}

@@ -1,0 +1,20 @@
+/** What the command line uses of the engine. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from '../graph-runtime/packageRoot.ts';
+
+export type { Cook, CookReport, NodeReport, Progress, Runtime } from '../graph-runtime/cook/api.ts';
+export { assertTarget } from '../graph-runtime/cook/openCook.ts';
+export type { Problem } from '../graph-runtime/document/check.ts';
+export { valueFromText, withSetting } from '../graph-runtime/document/setting.ts';
+export type { Graph, TalusDocument } from '../graph-runtime/document/types.ts';
+export { Cancelled, messageOf, suggest } from '../graph-runtime/errors.ts';
+export type { NodeType } from '../graph-runtime/node/defineNode.ts';
+export { describeParam, describePort } from '../graph-runtime/node/describe.ts';
+export { createEngine, type EngineOptions } from './createEngine.ts';
+export { findProblems, type GraphFile, loadGraphFile } from './graphFile.ts';
+export { registry } from './registry.ts';
+
+export function version(): string {
+  return (JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string }).version;
+}

@@ -1,0 +1,109 @@
+/**
+ * Results by key, dropped least recently used first once they pass the budget. An entry is pinned while a job or a
+ * reader uses its arrays; only pinned entries can take the cache over its budget.
+ */
+import { BufferPool, type Chunk } from './bufferPool.ts';
+import { forEachLeaf, isShared, isTypedArray } from './values.ts';
+
+/** What a stage said besides its result. */
+export interface Notes {
+  readonly warnings: readonly string[];
+  readonly info: Readonly<Record<string, number | string>>;
+}
+
+export interface StageOutput {
+  readonly results: Readonly<Record<string, unknown>>;
+  readonly notes?: Notes;
+  /** Content hashes by result name, for early cut-off. */
+  readonly ids?: Readonly<Record<string, string>>;
+}
+
+export interface Entry extends StageOutput {
+  /** Never used again, unlike a key, whose result may be dropped and cooked into other chunks. */
+  readonly serial: number;
+  readonly key: string;
+  readonly chunks: readonly Chunk[];
+  /** What the entry holds on the heap, outside the pool. */
+  readonly heapBytes: number;
+  pins: number;
+}
+
+const ENTRY_OVERHEAD = 2048;
+const LEAF_OVERHEAD = 64;
+
+export class MemoryCache {
+  readonly pool = new BufferPool();
+  readonly budget: number;
+  private readonly entries = new Map<string, Entry>();
+  /** In the order that they were last released. */
+  private readonly unpinned = new Set<Entry>();
+  private heapBytes = 0;
+  private serials = 0;
+
+  constructor(budget: number) {
+    this.budget = budget;
+  }
+
+  get usedBytes(): number {
+    return this.pool.usedBytes + this.heapBytes;
+  }
+
+  /** The entry for a key, pinned for the caller. */
+  take(key: string): Entry | undefined {
+    const entry = this.entries.get(key);
+    if (entry) this.pin(entry);
+    return entry;
+  }
+
+  pin(entry: Entry): void {
+    if (entry.pins++ === 0) this.unpinned.delete(entry);
+  }
+
+  unpin(entry: Entry): void {
+    if (--entry.pins === 0) this.unpinned.add(entry);
+  }
+
+  allocate(bytes: number): Chunk {
+    this.makeRoom(bytes);
+    let chunk = this.pool.reuse(bytes);
+    // Free space may be there but in fragments: drop more before reserving beyond the budget.
+    while (!chunk && this.pool.reservedBytes >= this.budget && this.dropOldest()) chunk = this.pool.reuse(bytes);
+    return chunk ?? this.pool.grow(bytes);
+  }
+
+  /** Adds a result, pinned for the caller. Its shared arrays must lie in `candidates`. */
+  add(key: string, { results, notes, ids }: StageOutput, candidates: readonly Chunk[]): Entry {
+    const existing = this.take(key);
+    if (existing) return existing;
+    const chunks = new Set<Chunk>();
+    let heapBytes = ENTRY_OVERHEAD;
+    forEachLeaf(results, (leaf) => {
+      heapBytes += LEAF_OVERHEAD + (typeof leaf === 'string' ? 2 * leaf.length : 0);
+      if (!isTypedArray(leaf) || leaf.length === 0) return;
+      const chunk = isShared(leaf) ? this.pool.chunkOf(leaf, candidates) : undefined;
+      if (chunk) chunks.add(chunk);
+      else if (isShared(leaf)) throw new Error('A stage returned an array that it kept from an earlier job.');
+      else heapBytes += leaf.byteLength;
+    });
+    for (const chunk of chunks) chunk.references++;
+    const entry = { serial: this.serials++, key, results, notes, ids, chunks: [...chunks], heapBytes, pins: 1 };
+    this.entries.set(key, entry);
+    this.heapBytes += heapBytes;
+    this.makeRoom(0);
+    return entry;
+  }
+
+  private makeRoom(bytes: number): void {
+    while (this.usedBytes + bytes > this.budget && this.dropOldest());
+  }
+
+  private dropOldest(): boolean {
+    const [entry] = this.unpinned;
+    if (!entry) return false;
+    this.unpinned.delete(entry);
+    this.entries.delete(entry.key);
+    this.heapBytes -= entry.heapBytes;
+    for (const chunk of entry.chunks) this.pool.release(chunk);
+    return true;
+  }
+}

@@ -1,0 +1,128 @@
+/** For each way that a block stage can read an input: what it adds to a block's key, and what the block's job gets. */
+import type { Cancellation } from '../cancellation.ts';
+import { allInOrder } from '../concurrency.ts';
+import { type BlockGrid, blockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
+import {
+  clampWindow,
+  growWindow,
+  type Lattice,
+  latticeAtLevel,
+  sameLattice,
+  type Window,
+  windowBounds,
+  windowCovering,
+} from '../data/lattice.ts';
+import type { Pieces } from '../data/pieces.ts';
+import type { FieldRead, Margin, PiecesRead } from '../node/plan.ts';
+import { binPieces } from '../workers/binPieces.ts';
+import type { JobInput } from '../workers/job.ts';
+import type { NodeContext } from './context.ts';
+import type { LazyField } from './lazyField.ts';
+import { LazyValue, StageCall } from './stageCall.ts';
+import type { Pins } from './store.ts';
+
+export interface BlockInput {
+  /** Stands for the input as a whole. */
+  readonly id: unknown;
+  /** For an input that can change in part: what holds for every block, and what one block depends on. */
+  readonly local?: { readonly shared: unknown; idAt(block: number): string | Promise<string> };
+  open(block: number, pins: Pins, cancellation: Cancellation): Promise<JobInput>;
+}
+
+export type BlockInputSource = FieldRead | PiecesRead | LazyValue<unknown> | readonly FieldRead[];
+
+function marginOn(lattice: Lattice, margin: Margin = 0): number {
+  const samples = Math.ceil(typeof margin === 'number' ? margin : margin(lattice));
+  if (!(samples >= 0 && samples < Infinity)) throw new Error(`A margin of ${samples} samples makes no sense.`);
+  return samples;
+}
+
+/** A preview reads another lattice no coarser than its own; the full cook always reads it in full. */
+function levelToRead(source: Lattice, target: Lattice, level: number): number {
+  if (sameLattice(latticeAtLevel(source, level), target)) return level;
+  let chosen = level;
+  while (chosen > 0 && source.spacingX * 2 ** chosen > target.spacingX) chosen--;
+  return chosen;
+}
+
+async function fieldInput(node: NodeContext, read: FieldRead, grid: BlockGrid, level: number): Promise<BlockInput> {
+  const { lattice } = grid;
+  const { from, outside = 'clamp', layers = read.field.layers } = read;
+  const field = (read.field as LazyField).select(layers).atLevel(levelToRead(read.field.lattice, lattice, level));
+  const source = blockGrid(field.lattice, node.cook.blockSize);
+  const margin = marginOn(from ? field.lattice : lattice, read.margin);
+  const resampled = !from && !sameLattice(field.lattice, lattice);
+
+  const windowsAt = (block: number): { window: Window; wanted: Window } => {
+    const own = blockWindow(grid, block);
+    const covering = from && windowCovering(field.lattice, from(windowBounds(lattice, own)));
+    const wanted = growWindow(from ? field.lattice : lattice, covering ?? own, margin);
+    const window = resampled ? windowCovering(field.lattice, windowBounds(lattice, wanted)) : wanted;
+    return { window: resampled ? clampWindow(field.lattice, window) : window, wanted };
+  };
+  const { id, local } = await field.identify();
+  // `from` is code and cannot be hashed; what it makes of the whole lattice stands for it.
+  const shared = [field.lattice, margin, outside, from?.(windowBounds(lattice))];
+  const idAt = (block: number): Promise<string> => field.blockIds(blocksTouching(source, windowsAt(block).window));
+  return {
+    id: [id, shared],
+    local: local ? { shared, idAt } : undefined,
+    async open(block, pins, cancellation) {
+      const { window, wanted } = windowsAt(block);
+      const blocks = blocksTouching(source, window);
+      const values = await field.acquire(field.layers, blocks, pins, cancellation);
+      const assembly = {
+        lattice: field.lattice,
+        window,
+        outside,
+        blockWindows: blocks.map((index) => blockWindow(source, index)),
+        layers: new Map(field.layers.map((name, index) => [name, values[index]])),
+        onto: resampled ? { lattice, window: wanted } : undefined,
+      };
+      return { kind: 'samples', assembly };
+    },
+  };
+}
+
+async function piecesInput(node: NodeContext, read: PiecesRead, grid: BlockGrid): Promise<BlockInput> {
+  const pieces = read.pieces as LazyValue<Pieces>;
+  const margin = marginOn(grid.lattice, read.margin);
+  const call = new StageCall(node, binPieces.name, { pieces }, { grid, margin });
+  const bins = new LazyValue(call, 'bins');
+  const ids = await new LazyValue<Record<number, string>>(call, 'ids').peek();
+  return {
+    id: [await pieces.id(), margin],
+    local: { shared: margin, idAt: (block) => ids[block] ?? '' },
+    async open(block, pins, cancellation) {
+      const [all, binned] = await allInOrder([pieces.open(pins, cancellation), bins.open(pins, cancellation)]);
+      return { kind: 'pieces', pieces: all, bins: binned, block };
+    },
+  };
+}
+
+function listInput(items: readonly BlockInput[]): BlockInput {
+  const local = {
+    shared: items.map((item) => (item.local ? item.local.shared : item.id)),
+    idAt: async (block: number) => (await allInOrder(items.map((item) => item.local?.idAt(block)))).join(),
+  };
+  return {
+    id: items.map((item) => item.id),
+    local: items.some((item) => item.local) ? local : undefined,
+    open: async (...request) => ({ kind: 'list', items: await allInOrder(items.map((item) => item.open(...request))) }),
+  };
+}
+
+/** All the inputs of a stage at one level, as one list. */
+export async function planBlockInput(
+  node: NodeContext,
+  source: BlockInputSource | readonly BlockInputSource[],
+  grid: BlockGrid,
+  level: number,
+): Promise<BlockInput> {
+  if (source instanceof LazyValue) {
+    return { id: await source.id(), open: (_block, pins, cancellation) => source.open(pins, cancellation) };
+  }
+  if ('field' in source) return fieldInput(node, source, grid, level);
+  if ('pieces' in source) return piecesInput(node, source, grid);
+  return listInput(await allInOrder(source.map((item) => planBlockInput(node, item, grid, level))));
+}

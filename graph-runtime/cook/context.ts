@@ -1,0 +1,39 @@
+import type { Records } from '../cache/records.ts';
+import type { Cancellation } from '../cancellation.ts';
+import type { Registry } from '../node/registry.ts';
+import type { CookOptions } from './api.ts';
+import type { InputFiles } from './inputFiles.ts';
+import type { NodeLog, Reporter } from './reporter.ts';
+import type { Store } from './store.ts';
+
+/** What lasts as long as the runtime. */
+export interface RuntimeContext {
+  readonly registry: Registry;
+  readonly store: Store;
+  readonly records: Records;
+  /** Enters every key, so that results of other code are never served. */
+  readonly build: string;
+  readonly blockSize: number;
+  /** The whole budget in bytes, of which the cache takes a share. */
+  readonly memory: number;
+}
+
+/** What lasts as long as one cook. */
+export interface CookContext extends RuntimeContext {
+  readonly options: CookOptions;
+  readonly out: string;
+  readonly cancellation: Cancellation;
+  readonly reporter: Reporter;
+  readonly inputFiles: InputFiles;
+  /** The node that wrote each file so far. */
+  readonly writers: Map<string, string>;
+}
+
+/** The node that a stage works for. Nothing of it but `version` enters a key. */
+export interface NodeContext {
+  readonly cook: CookContext;
+  readonly log: NodeLog;
+  readonly version: number;
+  /** Inside a loop. */
+  readonly repeated: boolean;
+}

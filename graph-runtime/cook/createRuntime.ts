@@ -1,0 +1,53 @@
+import { DiskCache } from '../cache/diskCache.ts';
+import { MemoryCache } from '../cache/memoryCache.ts';
+import { Records } from '../cache/records.ts';
+import { DEFAULT_BLOCK_SIZE } from '../data/blocks.ts';
+import type { Registry } from '../node/registry.ts';
+import type { StartThread } from '../workers/threads.ts';
+import { WorkerPool } from '../workers/workerPool.ts';
+import type { Runtime } from './api.ts';
+import { openCook } from './openCook.ts';
+import { Store } from './store.ts';
+
+const MIB = 2 ** 20;
+/** The rest of the memory budget is for the threads' heaps and what running stages hold. */
+const CACHE_SHARE = 0.5;
+
+export interface RuntimeOptions {
+  readonly registry: Registry;
+  readonly startThread: StartThread;
+  readonly threads: number;
+  /** Names the code that cooks. Results of another build are never served. */
+  readonly build: string;
+  /** In MiB. */
+  readonly memory?: number;
+  /** The disk cache's folder; without one there is none. */
+  readonly cache?: string;
+  /** In MiB. */
+  readonly cacheSize?: number;
+  /** Never changes a result; tests vary it to show that. */
+  readonly blockSize?: number;
+}
+
+export function createRuntime(options: RuntimeOptions): Runtime {
+  const { registry, threads, build, memory = 2048, cacheSize = 8192, blockSize = DEFAULT_BLOCK_SIZE } = options;
+  const disk = options.cache === undefined ? undefined : new DiskCache(options.cache, cacheSize * MIB);
+  const workers = new WorkerPool(threads, options.startThread);
+  const store = new Store(new MemoryCache(memory * MIB * CACHE_SHARE), disk, workers);
+  const context = { registry, store, records: new Records(disk), build, blockSize, memory: memory * MIB };
+  return {
+    registry,
+    threads,
+    open: (graph, cookOptions = {}) => openCook(context, graph, cookOptions),
+    cacheUse: async () => ({
+      memoryBytes: store.memory.usedBytes,
+      memoryBudget: store.memory.budget,
+      diskBytes: disk?.usedBytes ?? 0,
+      diskBudget: disk?.budget ?? 0,
+    }),
+    async close() {
+      await workers.close();
+      await disk?.close();
+    },
+  };
+}

@@ -1,0 +1,192 @@
+/**
+ * One pass over one graph: the whole document, a subnet, or a step of a loop. It plans a node when it is first asked
+ * for, so whatever nothing needs is never touched.
+ */
+import { allInOrder } from '../concurrency.ts';
+import type { DataKind } from '../data/field.ts';
+import { type Finding, resolveParams, structureFindings } from '../document/check.ts';
+import { lookUp, type Scope } from '../document/params.ts';
+import { type Graph, own } from '../document/types.ts';
+import { boundaryOf, describeLoop, describeMismatch, findLoop, portsOf, splitWire, wiresOf } from '../document/wiring.ts';
+import { NodeError } from '../errors.ts';
+import type { NodeDefinition, NodeType } from '../node/defineNode.ts';
+import { type Flow, isField, type NestedRun } from '../node/plan.ts';
+import type { Catalogue } from '../node/registry.ts';
+import type { CookContext } from './context.ts';
+import { type Flows, maskOf, type Params, planNode, type WiredInputs } from './planNode.ts';
+import { createPlanner } from './planner.ts';
+
+interface PlannedNode {
+  readonly outputs: Flows;
+  readonly write?: () => Promise<void>;
+}
+
+const kindOf = (flow: Flow): DataKind => (isField(flow) ? flow.kind : 'geometry');
+
+/** The nodes that write files, or that hold one that does. */
+export function writersOf(graph: Graph, catalogue: Catalogue): string[] {
+  return Object.keys(graph.nodes).filter((name) => {
+    const { type, version, bypass, graph: inner } = graph.nodes[name];
+    return !bypass && (catalogue.find(type, version)?.writesFiles || (inner && writersOf(inner, catalogue).length > 0));
+  });
+}
+
+/** What holds for every pass over a graph, so that a loop works it out once. */
+interface Shape {
+  readonly loop: string[] | undefined;
+  readonly writers: readonly string[];
+  readonly findings: Map<string, readonly Finding[]>;
+  readonly inner: Map<string, Shape>;
+}
+
+function shapeOf(graph: Graph, catalogue: Catalogue): Shape {
+  return { loop: findLoop(graph), writers: writersOf(graph, catalogue), findings: new Map(), inner: new Map() };
+}
+
+export class GraphRun {
+  readonly scope: Scope;
+  private readonly cook: CookContext;
+  /** The holder's path and a slash; empty at the top. */
+  private readonly prefix: string;
+  private readonly run: NestedRun;
+  private readonly shape: Shape;
+  private readonly planned = new Map<string, Promise<PlannedNode>>();
+  /** By holder: every pass if the graph inside writes files, else the last. */
+  private readonly passes = new Map<string, GraphRun[]>();
+
+  constructor(cook: CookContext, scope: Scope, prefix = '', run: NestedRun = { inputs: {} }, shape?: Shape) {
+    this.cook = cook;
+    this.scope = scope;
+    this.prefix = prefix;
+    this.run = run;
+    this.shape = shape ?? shapeOf(scope.graph, scope.catalogue);
+  }
+
+  async flowOf(wire: string): Promise<Flow> {
+    const { node: name, output } = splitWire(wire);
+    const { outputs } = await this.planOf(name);
+    const flow = output === undefined ? Object.values(outputs)[0] : own(outputs, output);
+    if (flow) return flow;
+    throw this.cook.reporter.logOf(this.prefix + name).blame(new Error(`It has no output "${output ?? 'out'}".`));
+  }
+
+  /** The last pass over the graph inside a node. It is there even if the node failed, to show what led up to that. */
+  async inside(name: string): Promise<GraphRun> {
+    const failure = await this.planOf(name).then(
+      () => new NodeError(this.prefix + name, 'Nothing inside it has run.'),
+      (error: unknown) => error,
+    );
+    const pass = this.passes.get(name)?.at(-1);
+    if (pass) return pass;
+    throw failure;
+  }
+
+  /** Writes the files of a node and of those inside it. False if there are none to write. */
+  async write(name: string): Promise<boolean> {
+    if (!this.shape.writers.includes(name)) return false;
+    const { write } = await this.planOf(name);
+    const inner = (this.passes.get(name) ?? []).map((pass) => allInOrder(pass.shape.writers.map((item) => pass.write(item))));
+    await allInOrder<unknown>([write?.(), ...inner]).catch((error: unknown) => {
+      throw this.cook.reporter.logOf(this.prefix + name).blame(error);
+    });
+    return true;
+  }
+
+  private planOf(name: string): Promise<PlannedNode> {
+    let planned = this.planned.get(name);
+    if (!planned) {
+      const log = this.cook.reporter.logOf(this.prefix + name);
+      // `then` ends the call stack, which a long chain of nodes would overflow.
+      planned = Promise.resolve()
+        .then(() => this.plan(name))
+        .catch((error: unknown) => Promise.reject(log.blame(error)));
+      this.planned.set(name, planned);
+    }
+    return planned;
+  }
+
+  private async plan(name: string): Promise<PlannedNode> {
+    const { cook, scope, shape } = this;
+    cook.cancellation.throwIfCancelled();
+    if (shape.loop) throw new NodeError(this.prefix + shape.loop[0], describeLoop(shape.loop));
+    const findings = shape.findings.get(name) ?? structureFindings(scope, name);
+    shape.findings.set(name, findings);
+    if (findings.length > 0) throw new Error(findings[0].message);
+
+    const node = scope.graph.nodes[name];
+    const type = cook.registry.find(node.type, node.version) as NodeType;
+    if (node.bypass) return this.bypass(name, type);
+    const definition = cook.registry.definitionOf(type);
+    const params = await this.paramsOf(name, type, definition);
+    const inputs = await this.inputsOf(name, type, (wires) => definition.choose?.(params, wires));
+    const path = this.prefix + name;
+    const planner = createPlanner(
+      { cook, log: cook.reporter.logOf(path), version: type.version, repeated: this.run.repeated ?? false },
+      {
+        mask: () => maskOf(inputs, params),
+        nested: (run) => this.nested(name, run),
+        outerInput: (port) => own(this.run.inputs, port),
+        variable: (variable) => lookUp(scope, variable),
+        viewedStep: own(cook.options.steps, path),
+      },
+    );
+    const outputs = await planNode(definition, inputs, params, planner);
+    const order = Object.keys(portsOf(node, type).outputs);
+    return {
+      outputs: Object.fromEntries(order.map((port) => [port, own(outputs, port)])),
+      write: definition.write?.bind(definition, inputs as never, params, planner),
+    };
+  }
+
+  private async bypass(name: string, type: NodeType): Promise<PlannedNode> {
+    const node = this.scope.graph.nodes[name];
+    const { inputs, outputs } = portsOf(node, type);
+    const [wire] = Object.keys(inputs).flatMap((port) => wiresOf(node, port));
+    if (wire === undefined) throw new Error('It is bypassed, and has no input to pass on.');
+    const flow = await this.flowOf(wire);
+    return { outputs: Object.fromEntries(Object.keys(outputs).map((port) => [port, flow])) };
+  }
+
+  private async paramsOf(name: string, type: NodeType, definition: NodeDefinition): Promise<Params> {
+    const [values, faults] = resolveParams(this.scope, name, type);
+    if (faults.length > 0) throw new Error(faults[0].message);
+    const params: Record<string, unknown> = { ...values };
+    for (const [param, spec] of Object.entries(type.params)) {
+      const path = values[param];
+      if (spec.kind !== 'inputFile' || typeof path !== 'string') continue;
+      params[param] = await this.cook.inputFiles.require(path, spec.folder ?? false);
+    }
+    definition.check?.(params);
+    return params;
+  }
+
+  private async inputsOf(name: string, type: NodeType, choose: (wires: number) => number | undefined): Promise<WiredInputs> {
+    const node = this.scope.graph.nodes[name];
+    const ports = Object.entries(portsOf(node, type).inputs).map(async ([port, { kinds, many }], index) => {
+      const all = wiresOf(node, port);
+      const chosen = index === 0 ? choose(all.length) : undefined;
+      const wires = chosen === undefined ? all : all.slice(chosen, chosen + 1);
+      const flows = await allInOrder(wires.map((wire) => this.flowOf(wire)));
+      const wrong = flows.findIndex((flow) => !kinds.includes(kindOf(flow)));
+      if (wrong >= 0) throw new Error(describeMismatch(port, kinds, wires[wrong], [kindOf(flows[wrong])]));
+      return [port, many ? flows : flows[0]] as const;
+    });
+    return Object.fromEntries(await allInOrder(ports));
+  }
+
+  private async nested(name: string, run: NestedRun): Promise<Record<string, Flow>> {
+    const { catalogue } = this.scope;
+    const graph = this.scope.graph.nodes[name].graph as Graph;
+    const shape = this.shape.inner.get(name) ?? shapeOf(graph, catalogue);
+    this.shape.inner.set(name, shape);
+    const scope = { graph, catalogue, variables: run.variables, outer: { place: this.scope, name } };
+    const repeated = run.repeated || this.run.repeated;
+    const pass = new GraphRun(this.cook, scope, `${this.prefix}${name}/`, { ...run, repeated }, shape);
+    const passes = (shape.writers.length > 0 && this.passes.get(name)) || [];
+    passes.push(pass);
+    this.passes.set(name, passes);
+    const results = [...boundaryOf(graph, 'output')];
+    if (results.length === 0) throw new Error('The graph inside has no output node.');
+    return Object.fromEntries(await allInOrder(results.map(async ([port, node]) => [port, await pass.flowOf(node)] as const)));
+  }
+}

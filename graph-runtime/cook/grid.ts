@@ -1,0 +1,130 @@
+/**
+ * One block stage at one level. Its blocks' keys are the grid's id and a number, unless pieces lie upstream: then each
+ * key is hashed from just the input blocks and pieces that reach it, and an edit changes only the keys near it.
+ */
+import { hash, hashJson } from '../cache/hash.ts';
+import type { Entry, Notes } from '../cache/memoryCache.ts';
+import type { Cancellation } from '../cancellation.ts';
+import { type BlockGrid, blockGrid, blockWindow } from '../data/blocks.ts';
+import { type Lattice, latticeAtLevel, sampleCount } from '../data/lattice.ts';
+import type { JobInput } from '../workers/job.ts';
+import { type BlockInput, type BlockInputSource, planBlockInput } from './blockInputs.ts';
+import type { NodeContext } from './context.ts';
+import type { FieldIdentity } from './lazyField.ts';
+import type { Order, Pins } from './store.ts';
+
+/** A stage whose blocks would fill more of the disk cache than this is kept only if it is costly. */
+const LARGEST_DISK_SHARE = 1 / 64;
+
+export interface GridSpec {
+  readonly stage: string;
+  readonly lattice: Lattice;
+  readonly writes: readonly string[];
+  readonly inputs: ReadonlyMap<string, BlockInputSource>;
+  readonly args: unknown;
+  readonly costly: boolean;
+  checkpointed: boolean;
+}
+
+interface Planned extends FieldIdentity {
+  readonly inputs: BlockInput;
+  /** What all its blocks' keys have in common. */
+  readonly base: string;
+  readonly notesKey: string;
+}
+
+export class Grid {
+  readonly blocks: BlockGrid;
+  private readonly node: NodeContext;
+  private readonly spec: GridSpec;
+  private readonly level: number;
+  private planned: Promise<Planned> | undefined;
+  private readonly blockIds = new Map<number, Promise<string>>();
+  private readonly seen = new Set<number>();
+
+  constructor(node: NodeContext, spec: GridSpec, level: number) {
+    this.node = node;
+    this.spec = spec;
+    this.level = level;
+    this.blocks = blockGrid(latticeAtLevel(spec.lattice, level), node.cook.blockSize);
+  }
+
+  identify(): Promise<Planned> {
+    // `then` ends the call stack, which a long chain of grids would overflow.
+    this.planned ??= Promise.resolve()
+      .then(() => this.plan())
+      .catch((error: unknown) => Promise.reject(this.node.log.blame(error)));
+    return this.planned;
+  }
+
+  async blockId(block: number): Promise<string> {
+    const { base, inputs } = await this.identify();
+    const { local } = inputs;
+    if (!local) return `${base}-${block}`;
+    const id = this.blockIds.get(block) ?? Promise.resolve(local.idAt(block)).then((ids) => hash(`${base}-${block}${ids}`));
+    this.blockIds.set(block, id);
+    return id;
+  }
+
+  async acquire(block: number, pins: Pins, cancellation: Cancellation): Promise<Entry> {
+    const { cook, log } = this.node;
+    const [planned, key] = [await this.identify(), await this.blockId(block)];
+    const first = !this.seen.has(block);
+    this.seen.add(block);
+    let cooked = false;
+    const order = this.order(planned, key, block, () => {
+      cooked = true;
+    });
+    try {
+      const entry = pins.hold(await cook.store.obtain(order, cancellation));
+      if (first && !cooked) log.blocks.cached++;
+      if (first) log.addNotes(entry.notes);
+      if (this.spec.checkpointed && order.tier) await cook.store.ensureSaved(entry, order.tier);
+      return entry;
+    } catch (error) {
+      throw log.blame(error);
+    }
+  }
+
+  private async plan(): Promise<Planned> {
+    const { node, spec, blocks, level } = this;
+    const inputs = await planBlockInput(node, [...spec.inputs.values()], blocks, level);
+    const names = [...spec.inputs.keys()];
+    const own = hashJson([node.cook.build, spec.stage, node.version, spec.args, spec.writes, blocks.lattice, level, names]);
+    const id = hashJson([own, inputs.id]);
+    const base = hashJson([inputs.local ? [own, inputs.local.shared] : id, blocks.side]);
+    const notesKey = hash(`notes${id}`);
+    node.log.addNotes(node.cook.records.get<Notes>(notesKey));
+    return { id, local: inputs.local !== undefined, inputs, base, notesKey };
+  }
+
+  private order({ inputs, notesKey }: Planned, key: string, block: number, onCook: () => void): Order {
+    const { cook, log, repeated } = this.node;
+    const { stage, writes, args, costly, checkpointed } = this.spec;
+    const { lattice } = this.blocks;
+    const window = blockWindow(this.blocks, block);
+    const small = sampleCount(lattice) * 4 * writes.length <= (cook.store.disk?.budget ?? 0) * LARGEST_DISK_SHARE;
+    return {
+      key,
+      log,
+      tier: costly ? 'results' : small ? 'intermediates' : undefined,
+      save: !repeated || checkpointed,
+      sizes: writes.map(() => sampleCount(window) * 4),
+      prepare: async (pins, cancellation) => {
+        onCook();
+        const { items } = (await inputs.open(block, pins, cancellation)) as Extract<JobInput, { kind: 'list' }>;
+        const named = Object.fromEntries([...this.spec.inputs.keys()].map((name, index) => [name, items[index]]));
+        return {
+          work: { kind: 'stage', stage, inputs: named, args, block: { lattice, level: this.level, window, writes } },
+          onResult({ notes }) {
+            if (!notes) return;
+            // A later cook that needs none of these blocks must still give their warnings.
+            const earlier = cook.records.get<Notes>(notesKey);
+            const warnings = [...new Set([...(earlier?.warnings ?? []), ...notes.warnings])].slice(0, 20);
+            cook.records.set(notesKey, { warnings, info: notes.info });
+          },
+        };
+      },
+    };
+  }
+}

@@ -1,0 +1,83 @@
+/** Fingerprints the files that nodes read by content, and remembers each for as long as the file's stamp is the same. */
+import { type BigIntStats, readdirSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { fileError } from '../cache/atomicFile.ts';
+import { hashJson } from '../cache/hash.ts';
+import type { Cancellation } from '../cancellation.ts';
+import type { InputFile } from '../node/param.ts';
+import type { RuntimeContext } from './context.ts';
+
+/** A file changed this recently could change again within the same tick of the disk's clock. */
+const SETTLED_MS = 2000;
+
+export function statOf(path: string): BigIntStats | undefined {
+  try {
+    return statSync(path, { bigint: true, throwIfNoEntry: false });
+  } catch (error) {
+    throw fileError('read', path, error);
+  }
+}
+
+export const stampOf = ({ size, mtimeNs, ctimeNs, ino }: BigIntStats): string => `${size}:${mtimeNs}:${ctimeNs}:${ino}`;
+
+/** A path saved on Windows works elsewhere too. */
+export function locateInput(folder: string, path: string): string {
+  const exact = resolve(folder, path);
+  return path.includes('\\') && !statOf(exact) ? resolve(folder, path.replaceAll('\\', '/')) : exact;
+}
+
+/** Why a file parameter cannot be read, as far as that shows without opening it. */
+export function inputProblem(path: string, folderAllowed: boolean): Error | undefined {
+  const stats = statOf(path);
+  if (!stats) return fileError('read', path, { code: 'ENOENT' });
+  if (stats.isDirectory()) return folderAllowed ? undefined : fileError('read', path, { code: 'EISDIR' });
+  return stats.isFile() ? undefined : fileError('read', path, new Error('it is not an ordinary file'));
+}
+
+export class InputFiles {
+  private readonly runtime: RuntimeContext;
+  private readonly folder: string;
+  private readonly cancellation: Cancellation;
+  private readonly found = new Map<string, Promise<InputFile>>();
+
+  constructor(runtime: RuntimeContext, folder: string, cancellation: Cancellation) {
+    this.runtime = runtime;
+    this.folder = folder;
+    this.cancellation = cancellation;
+  }
+
+  async find(path: string): Promise<InputFile | undefined> {
+    return statOf(locateInput(this.folder, path)) && this.require(path, true);
+  }
+
+  async require(given: string, folderAllowed: boolean): Promise<InputFile> {
+    const path = locateInput(this.folder, given);
+    const problem = inputProblem(path, folderAllowed);
+    if (problem) throw problem;
+    const file = this.found.get(path) ?? this.describe(path, statOf(path) as BigIntStats);
+    this.found.set(path, file);
+    return file;
+  }
+
+  private async describe(path: string, stats: BigIntStats): Promise<InputFile> {
+    const name = basename(path);
+    if (stats.isFile()) return { path, name, size: Number(stats.size), fingerprint: await this.fingerprint(path, stats) };
+    const paths = readdirSync(path)
+      .filter((entry) => !entry.startsWith('.'))
+      .sort()
+      .map((entry) => join(path, entry));
+    const files = await Promise.all(paths.filter((entry) => statOf(entry)?.isFile()).map((entry) => this.require(entry, false)));
+    return { path, name, size: files.reduce((sum, file) => sum + file.size, 0), fingerprint: hashJson(files), files };
+  }
+
+  private async fingerprint(path: string, stats: BigIntStats): Promise<string> {
+    const { records, store } = this.runtime;
+    const key = hashJson(['fingerprint', path, stampOf(stats)]);
+    const known = records.get<string>(key);
+    if (known) return known;
+    const settled = Date.now() - Number(stats.ctimeMs) > SETTLED_MS;
+    const { results } = await store.chore({ kind: 'hashFile', path }, this.cancellation);
+    if (settled) records.set(key, results.hash as string);
+    return results.hash as string;
+  }
+}

@@ -1,0 +1,106 @@
+/** A planned field: for each layer, the grid that makes it at each level. Selecting and joining layers cooks nothing. */
+import { hashJson } from '../cache/hash.ts';
+import type { Cancellation } from '../cancellation.ts';
+import { allInOrder } from '../concurrency.ts';
+import { type FieldInfo, type FieldKind, type Georeference, missingLayer } from '../data/field.ts';
+import { type Lattice, latticeAtLevel, sameLattice } from '../data/lattice.ts';
+import type { Field } from '../node/plan.ts';
+import type { BlockValues } from '../workers/job.ts';
+import type { Grid } from './grid.ts';
+import type { Pins } from './store.ts';
+
+export interface LayerSource {
+  /** The grid and the name that the layer has there. */
+  at(level: number): { readonly grid: Grid; readonly layer: string };
+  checkpoint(): void;
+}
+
+export interface FieldIdentity {
+  readonly id: string;
+  /** Whether an edit can change some blocks and leave others. If not, `id` says all about every block. */
+  readonly local: boolean;
+}
+
+export class LazyField implements Field {
+  readonly kind: FieldKind;
+  readonly lattice: Lattice;
+  readonly layers: readonly string[];
+  readonly georeference: Georeference | undefined;
+  private readonly sources: ReadonlyMap<string, LayerSource>;
+
+  constructor({ kind, lattice, georeference }: Omit<FieldInfo, 'layers'>, sources: ReadonlyMap<string, LayerSource>) {
+    this.kind = kind;
+    this.lattice = lattice;
+    this.georeference = georeference;
+    this.layers = [...sources.keys()];
+    this.sources = sources;
+  }
+
+  get info(): FieldInfo {
+    return { kind: this.kind, lattice: this.lattice, layers: this.layers, georeference: this.georeference };
+  }
+
+  sourceOf(layer: string): LayerSource {
+    const source = this.sources.get(layer);
+    if (!source) throw missingLayer(layer, this.layers);
+    return source;
+  }
+
+  atLevel(level: number): LazyField {
+    if (level === 0) return this;
+    const shift = ([name, source]: [string, LayerSource]): [string, LayerSource] => [
+      name,
+      { ...source, at: (further) => source.at(level + further) },
+    ];
+    return new LazyField({ ...this.info, lattice: latticeAtLevel(this.lattice, level) }, new Map([...this.sources].map(shift)));
+  }
+
+  select(layers: readonly string[] | ReadonlyMap<string, string>): LazyField {
+    const pairs = [...layers].map((item) => (typeof item === 'string' ? [item, item] : item));
+    return new LazyField(this, new Map(pairs.map(([name, from]) => [name, this.sourceOf(from)])));
+  }
+
+  withLayers(other: Field): LazyField {
+    if (!sameLattice(this.lattice, other.lattice)) throw new Error('Layers can be joined only on the same lattice.');
+    return new LazyField(this, new Map([...this.sources, ...(other as LazyField).sources]));
+  }
+
+  withGeoreference(georeference: Georeference | undefined): LazyField {
+    return new LazyField({ ...this.info, georeference }, this.sources);
+  }
+
+  checkpoint(): void {
+    for (const source of this.sources.values()) source.checkpoint();
+  }
+
+  /** Of the layers' values alone. */
+  async identify(): Promise<FieldIdentity> {
+    const made = this.layers.map((name) => this.sourceOf(name).at(0));
+    const identities = await allInOrder(made.map(({ grid }) => grid.identify()));
+    const ids = made.map(({ layer }, index) => [this.layers[index], identities[index].id, layer]);
+    return { id: hashJson(ids), local: identities.some((identity) => identity.local) };
+  }
+
+  /** The ids of some blocks of every layer. */
+  async blockIds(blocks: readonly number[]): Promise<string> {
+    const made = this.layers.map((name) => this.sourceOf(name).at(0));
+    const grids = [...new Set(made.map(({ grid }) => grid))];
+    const ids = await allInOrder(grids.flatMap((grid) => blocks.map((block) => grid.blockId(block))));
+    return JSON.stringify([this.layers, made.map(({ grid, layer }) => [grids.indexOf(grid), layer]), ids]);
+  }
+
+  /** Cooks some blocks of some layers, and gives them by layer and then by block. */
+  async acquire(
+    layers: readonly string[],
+    blocks: readonly number[],
+    pins: Pins,
+    cancellation: Cancellation,
+  ): Promise<BlockValues[][]> {
+    const made = layers.map((name) => this.sourceOf(name).at(0));
+    const grids = [...new Set(made.map(({ grid }) => grid))];
+    const entries = await allInOrder(grids.flatMap((grid) => blocks.map((block) => grid.acquire(block, pins, cancellation))));
+    return made.map(({ grid, layer }) =>
+      blocks.map((_, index) => entries[grids.indexOf(grid) * blocks.length + index].results[layer] as BlockValues),
+    );
+  }
+}

@@ -1,0 +1,93 @@
+/** The `Planner` that a node's `plan` and `write` are handed. */
+import type { FieldInfo } from '../data/field.ts';
+import { latticeAtLevel, sameLattice } from '../data/lattice.ts';
+import type { Field, FieldRead, Planner, Writer } from '../node/plan.ts';
+import { applyMask, fromWhole } from '../workers/builtInStages.ts';
+import type { BlockInputSource } from './blockInputs.ts';
+import type { NodeContext } from './context.ts';
+import { Grid, type GridSpec } from './grid.ts';
+import { type LayerSource, LazyField } from './lazyField.ts';
+import { type CallInputs, LazyValue, StageCall } from './stageCall.ts';
+import { writeFiles } from './writeFiles.ts';
+
+/** What a planner takes from the node's place in its graph. */
+export type Surroundings = Pick<Planner, 'mask' | 'nested' | 'outerInput' | 'variable' | 'viewedStep'>;
+
+function byLevel<Value>(make: (level: number) => Value): (level: number) => Value {
+  const made: Value[] = [];
+  return (level) => {
+    made[level] ??= make(level);
+    return made[level];
+  };
+}
+
+function planBlocks(node: NodeContext, like: Omit<FieldInfo, 'layers'>, spec: GridSpec): LazyField {
+  for (const source of [...spec.inputs.values()].flat()) {
+    // A missing layer is reported now, and as this node's fault.
+    if ('field' in source) source.field.select(source.layers ?? []);
+  }
+  const gridAt = byLevel((level) => new Grid(node, spec, level));
+  const checkpoint = (): void => {
+    spec.checkpointed = true;
+  };
+  const sourceOf = (layer: string): LayerSource => ({ at: (level) => ({ grid: gridAt(level), layer }), checkpoint });
+  if (spec.writes.includes('')) throw new Error('A layer needs a name.');
+  return new LazyField(like, new Map(spec.writes.map((layer) => [layer, sourceOf(layer)])));
+}
+
+function planPerLevel({ log }: NodeContext, info: FieldInfo, planLevel: (level: number) => Field): LazyField {
+  const fieldAt = byLevel((level) => {
+    try {
+      const field = planLevel(level).select(info.layers) as LazyField;
+      if (sameLattice(field.lattice, latticeAtLevel(info.lattice, level))) return field;
+      throw new Error(`Level ${level} was planned on another lattice.`);
+    } catch (error) {
+      throw log.blame(error);
+    }
+  });
+  const sourceOf = (layer: string): LayerSource => ({
+    at: (level) => fieldAt(level).sourceOf(layer).at(0),
+    checkpoint: () => fieldAt(0).sourceOf(layer).checkpoint(),
+  });
+  return new LazyField(info, new Map(info.layers.map((layer) => [layer, sourceOf(layer)])));
+}
+
+export function createPlanner(node: NodeContext, surroundings: Surroundings): Writer {
+  const { cook, log } = node;
+  const planner: Writer = {
+    ...surroundings,
+    memory: cook.memory,
+    width: cook.store.workers.size + 1,
+    file: (path) => cook.inputFiles.find(path),
+    warn: (message) => log.addNotes({ warnings: [message], info: {} }),
+    inform: (name, value) => void log.info.set(name, value),
+    perLevel: (info, planLevel) => planPerLevel(node, info, planLevel),
+
+    once(stage, inputs, args, options) {
+      const call = new StageCall(node, stage.name, inputs as CallInputs, args, options?.cutoff);
+      return { get: (name) => new LazyValue(call, name) };
+    },
+
+    write: (stage, inputs, args) => writeFiles(new StageCall(node, stage.name, inputs as CallInputs, args)),
+
+    blocks(stage, { like, writes, inputs, args, costly = false }) {
+      const given = Object.entries(inputs as Record<string, BlockInputSource | undefined>);
+      const wired = new Map(given.flatMap(([name, source]) => (source ? [[name, source] as const] : [])));
+      const spec = { stage: stage.name, lattice: like.lattice, writes: [...new Set(writes)], inputs: wired, args, costly };
+      return planBlocks(node, like, { ...spec, checkpointed: false });
+    },
+
+    fromWhole: (info, whole) =>
+      planner.blocks(fromWhole, { like: info, writes: info.layers, inputs: { whole }, args: info.layers }),
+
+    masked(before, after) {
+      const mask = surroundings.mask();
+      if (!mask) return before.withLayers(after);
+      const kept = after.layers.filter((layer) => before.layers.includes(layer));
+      const weights: FieldRead = { field: mask, outside: 'zero' };
+      const inputs = { before: { field: before, layers: kept }, after: { field: after }, mask: weights };
+      return before.withLayers(planner.blocks(applyMask, { like: before, writes: after.layers, inputs, args: null }));
+    },
+  };
+  return planner;
+}

@@ -1,0 +1,70 @@
+/** A node's result as callers outside the runtime see it. They get copies, since pooled memory is reused. */
+import { hashJson } from '../cache/hash.ts';
+import { copyArray, mapArrays } from '../cache/values.ts';
+import { withCancellation } from '../cancellation.ts';
+import { inParallel } from '../concurrency.ts';
+import { blockGrid, blocksTouching } from '../data/blocks.ts';
+import type { Geometry } from '../data/geometry.ts';
+import { wholeWindow } from '../data/lattice.ts';
+import type { Flow } from '../node/plan.ts';
+import { type BlockLender, readWindow } from '../workers/readWindow.ts';
+import type { FieldResult, GeometryResult, ReadOptions } from './api.ts';
+import type { CookContext } from './context.ts';
+import { LazyField } from './lazyField.ts';
+import type { LazyValue } from './stageCall.ts';
+
+const COARSEST_LEVEL = 24;
+
+async function geometryResult({ store, cancellation }: CookContext, value: LazyValue<Geometry>): Promise<GeometryResult> {
+  const read: GeometryResult['read'] = (signal) =>
+    withCancellation(
+      cancellation,
+      (reading) =>
+        store.withPins(async (pins) => mapArrays((await value.open(pins, reading)).value as Geometry, (array) => copyArray(array))),
+      signal,
+    );
+  return { kind: 'geometry', id: await value.id(), read };
+}
+
+async function fieldResult({ store, cancellation, blockSize }: CookContext, whole: LazyField): Promise<FieldResult> {
+  const locate = ({ level = 0, layers = whole.layers, window }: ReadOptions) => {
+    if (!Number.isInteger(level) || level < 0 || level > COARSEST_LEVEL) throw new Error(`There is no level ${level}.`);
+    const field = whole.select(layers).atLevel(level);
+    return { field, grid: blockGrid(field.lattice, blockSize), window: window ?? wholeWindow(field.lattice) };
+  };
+  return {
+    ...whole.info,
+    id: hashJson([whole.info, (await whole.identify()).id]),
+    async windowId(options = {}) {
+      const { field, grid, window } = locate(options);
+      return hashJson([window, options.outside, await field.blockIds(blocksTouching(grid, window))]);
+    },
+    read: (options = {}) =>
+      withCancellation(
+        cancellation,
+        (reading) => {
+          const { field, grid, window } = locate(options);
+          const lend: BlockLender = (layers, blocks, use) =>
+            store.withPins(async (pins) => use(await field.acquire(layers, blocks, pins, reading)));
+          return readWindow({ grid, lend, readAhead: store.workers.readAhead }, window, field.layers, options.outside);
+        },
+        options.signal,
+      ),
+  };
+}
+
+export function resultOf(cook: CookContext, flow: Flow): Promise<GeometryResult | FieldResult> {
+  return flow instanceof LazyField ? fieldResult(cook, flow) : geometryResult(cook, flow as LazyValue<Geometry>);
+}
+
+/** Cooks all of a result into the cache, and keeps none of it. */
+export async function cookFully({ store, cancellation, blockSize }: CookContext, flow: Flow): Promise<void> {
+  if (!(flow instanceof LazyField)) {
+    await store.withPins((pins) => (flow as LazyValue<Geometry>).open(pins, cancellation));
+    return;
+  }
+  const blocks = blocksTouching(blockGrid(flow.lattice, blockSize), wholeWindow(flow.lattice));
+  await inParallel(blocks, store.workers.readAhead, (block) =>
+    store.withPins((pins) => flow.acquire(flow.layers, [block], pins, cancellation)),
+  );
+}

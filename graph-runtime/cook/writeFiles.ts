@@ -1,0 +1,52 @@
+/** A receipt says which files a key wrote. While they are intact the stage does not run, and nothing above it cooks. */
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { hash } from '../cache/hash.ts';
+import { allInOrder } from '../concurrency.ts';
+import type { FileReport } from './api.ts';
+import type { CookContext, NodeContext } from './context.ts';
+import { stampOf, statOf } from './inputFiles.ts';
+import type { StageCall } from './stageCall.ts';
+
+interface ReceiptLine {
+  readonly path: string;
+  readonly hash: string;
+  readonly stamp: string;
+}
+
+function stamped({ out }: CookContext, { path, hash }: Omit<ReceiptLine, 'stamp'>): ReceiptLine {
+  const stats = statOf(resolve(out, path));
+  return { path, hash, stamp: stats?.isFile() ? stampOf(stats) : '' };
+}
+
+async function isIntact(cook: CookContext, line: ReceiptLine): Promise<boolean> {
+  const { stamp } = stamped(cook, line);
+  if (stamp === '' || stamp === line.stamp) return stamp !== '';
+  const { results } = await cook.store.chore({ kind: 'hashFile', path: resolve(cook.out, line.path) }, cook.cancellation);
+  return results.hash === line.hash;
+}
+
+function reportFile({ cook, log }: NodeContext, written: string, status: FileReport['status']): void {
+  const full = resolve(cook.out, written);
+  const within = relative(cook.out, full);
+  const path = within.split(sep)[0] === '..' || isAbsolute(within) ? full : within.split(sep).join('/');
+  const earlier = cook.writers.get(full);
+  if (earlier !== undefined) throw new Error(`${path} is also written by "${earlier}". Give each file its own name.`);
+  cook.writers.set(full, log.path);
+  cook.reporter.files.push({ path, status });
+}
+
+export async function writeFiles(call: StageCall): Promise<void> {
+  const { node } = call;
+  const { cook, log } = node;
+  const key = hash(`receipt${await call.key()}`);
+  const receipt = cook.records.get<ReceiptLine[]>(key);
+  const intact = receipt && (await allInOrder(receipt.map((line) => isIntact(cook, line)))).every(Boolean);
+  let files = receipt?.map((line) => ({ ...line, changed: false })) as { path: string; hash: string; changed: boolean }[];
+  if (!intact) {
+    const result = await cook.store.runUncached(log, (pins, job) => call.prepare(pins, job, { out: cook.out }), cook.cancellation);
+    log.addNotes(result.notes);
+    files = [...(result.files ?? [])];
+  }
+  cook.records.set(key, files.map((file) => stamped(cook, file)));
+  for (const { path, changed } of files) reportFile(node, path, changed ? 'written' : 'unchanged');
+}

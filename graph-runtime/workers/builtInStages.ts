@@ -1,0 +1,56 @@
+/** Stages that the runtime adds to a node's own. */
+import { layerOf, type Samples } from '../data/field.ts';
+import { resampleValues } from '../data/sampling.ts';
+import { type FieldRule, type NodeDefinition } from '../node/defineNode.ts';
+import type { Registry } from '../node/registry.ts';
+import { type AnyStage, type BlockStage, blockStage, type Stage, stage } from '../node/stage.ts';
+import { binPieces } from './binPieces.ts';
+
+type Params = Readonly<Record<string, unknown>>;
+
+export const fromWhole = blockStage('runtime.fromWhole', (block, { whole }: { whole: Samples }, layers: readonly string[]) =>
+  Object.fromEntries(layers.map((name) => [name, resampleValues(layerOf(whole, name), whole, block)])),
+);
+
+export const applyMask = blockStage(
+  'runtime.applyMask',
+  (_block, { before, after, mask }: { before: Samples; after: Samples; mask: Samples }, _args: null) => {
+    const weights = layerOf(mask, 'mask');
+    const blend = (name: string, changed: Float32Array): Float32Array => {
+      const original = before.layers.get(name);
+      const blended = original ? original.slice() : new Float32Array(changed.length);
+      for (let index = 0; index < blended.length; index++) {
+        const weight = weights[index];
+        if (weight >= 1) blended[index] = changed[index];
+        else if (weight > 0) blended[index] += (changed[index] - blended[index]) * weight;
+      }
+      return blended;
+    };
+    return Object.fromEntries([...after.layers].map(([name, changed]) => [name, blend(name, changed)]));
+  },
+);
+
+const nameOf = ({ type, version = 1 }: NodeDefinition, part: string): string => `${type}@${version}:${part}`;
+
+export function cookStageOf(definition: NodeDefinition): Stage<Params, Params, Params> {
+  return stage(nameOf(definition, 'cook'), (inputs, params, context) => definition.cook?.(inputs as never, params, context) ?? {});
+}
+
+export function fieldStageOf(definition: NodeDefinition, rule: FieldRule<Params>): BlockStage<{ in: Samples }, Params> {
+  return blockStage(nameOf(definition, 'field'), (block, inputs, params, context) => rule.cook(block, inputs.in, params, context));
+}
+
+/** Every stage that a worker may be asked to run, by name. */
+export function stagesOf(registry: Registry): ReadonlyMap<string, AnyStage> {
+  const stages = new Map<string, AnyStage>();
+  const own = registry.definitions.flatMap((definition): AnyStage[] => [
+    ...(definition.stages ?? []),
+    ...(definition.cook ? [cookStageOf(definition)] : []),
+    ...(definition.field ? [fieldStageOf(definition, definition.field)] : []),
+  ]);
+  for (const item of [binPieces, fromWhole, applyMask, ...own]) {
+    if ((stages.get(item.name) ?? item) !== item) throw new Error(`Two stages are called "${item.name}".`);
+    stages.set(item.name, item);
+  }
+  return stages;
+}

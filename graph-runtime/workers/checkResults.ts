@@ -1,0 +1,71 @@
+/** No NaN, and no array of the wrong length, leaves the stage that made it. */
+import { isShared } from '../cache/values.ts';
+import { type Attribute, componentsOf, isFloatAttribute } from '../data/attribute.ts';
+import type { Samples } from '../data/field.ts';
+import { countOf, DOMAINS, type Domain, type Geometry } from '../data/geometry.ts';
+import { sampleCount, xAt, zAt } from '../data/lattice.ts';
+import { cropValues } from '../data/sampling.ts';
+import type { BlockLayers } from '../node/stage.ts';
+import type { BlockValues, StageWork } from './job.ts';
+
+/** The index of the first value that is not finite, or -1. Shared arrays were checked when they were made. */
+function firstNotFinite(values: Float32Array): number {
+  if (isShared(values)) return -1;
+  // Float32s cannot overflow a float64 sum, so it is finite only if they all are. Four sums run in parallel.
+  let [a, b, c, d] = [0, 0, 0, 0];
+  const whole = values.length - (values.length % 4);
+  for (let index = 0; index < whole; index += 4) {
+    a += values[index];
+    b += values[index + 1];
+    c += values[index + 2];
+    d += values[index + 3];
+  }
+  for (let index = whole; index < values.length; index++) a += values[index];
+  return Number.isFinite(a + b + c + d) ? -1 : values.findIndex((value) => !Number.isFinite(value));
+}
+
+/** The layers that the stage promised, cropped to the block. */
+export function checkedLayers(
+  layers: BlockLayers,
+  { lattice, window, writes }: NonNullable<StageWork['block']>,
+  input: Samples | undefined,
+): Record<string, BlockValues> {
+  const check = (name: string): BlockValues => {
+    const given = Object.hasOwn(layers, name) ? layers[name] : undefined;
+    if (given === undefined) throw new Error(`The layer "${name}" was promised but not made.`);
+    if (typeof given === 'number') {
+      if (Number.isFinite(Math.fround(given))) return Math.fround(given);
+      throw new Error(`The layer "${name}" came out as ${Math.fround(given)}.`);
+    }
+    const padded = given.length !== sampleCount(window) && input?.window && given.length === sampleCount(input.window);
+    const values = padded ? cropValues(given, input.window, window) : given;
+    if (values.length !== sampleCount(window)) throw new Error(`The layer "${name}" does not fit its block.`);
+    const index = firstNotFinite(values);
+    if (index < 0) return values;
+    const x = xAt(lattice, window.column + (index % window.columns));
+    const z = zAt(lattice, window.row + (Math.floor(index / window.columns) % window.rows));
+    throw new Error(`The layer "${name}" came out as ${values[index]} at x = ${x}, z = ${z}.`);
+  };
+  return Object.fromEntries(writes.map((name) => [name, check(name)]));
+}
+
+function checkAttribute(geometry: Geometry, domain: Domain, name: string, attribute: Attribute): void {
+  const size = componentsOf(attribute.type);
+  if (attribute.values.length !== countOf(geometry, domain) * size) {
+    throw new Error(`The ${domain} attribute "${name}" does not have one value for each ${domain}.`);
+  }
+  const index = isFloatAttribute(attribute) ? firstNotFinite(attribute.values) : -1;
+  if (index < 0) return;
+  throw new Error(`The attribute "${name}" came out as ${attribute.values[index]} at ${domain} ${Math.floor(index / size)}.`);
+}
+
+export function checkGeometries(results: object): void {
+  for (const result of Object.values(results)) {
+    if ((result as Partial<Geometry> | null | undefined)?.kind !== 'geometry') continue;
+    const geometry = result as Geometry;
+    checkAttribute(geometry, 'point', 'P', { type: 'vector3', values: geometry.positions });
+    for (const domain of DOMAINS) {
+      for (const [name, attribute] of geometry.attributes[domain]) checkAttribute(geometry, domain, name, attribute);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+/** What passes between the scheduling thread and a worker. Shared arrays travel by reference. */
+import type { StageOutput } from '../cache/memoryCache.ts';
+import type { BlockGrid } from '../data/blocks.ts';
+import type { FieldInfo, Outside } from '../data/field.ts';
+import type { Lattice, Window } from '../data/lattice.ts';
+import type { Block } from '../node/stage.ts';
+
+/** One layer of one block. A number stands for a block filled with it. */
+export type BlockValues = Float32Array | number;
+
+/** Blocks of a field, and how to make a block stage's input from them. */
+export interface Assembly {
+  readonly lattice: Lattice;
+  readonly window: Window;
+  readonly outside: Outside;
+  readonly blockWindows: readonly Window[];
+  readonly layers: ReadonlyMap<string, readonly BlockValues[]>;
+  /** Set when the stage wants the samples on another lattice. */
+  readonly onto?: { readonly lattice: Lattice; readonly window: Window };
+}
+
+export interface ValueInput {
+  readonly kind: 'value';
+  /** The same for as long as the arrays stay where they are. */
+  readonly identity: string;
+  readonly value: unknown;
+}
+
+export type JobInput =
+  | ValueInput
+  | { readonly kind: 'list'; readonly items: readonly JobInput[] }
+  | { readonly kind: 'reader'; readonly reader: number; readonly info: FieldInfo; readonly grid: BlockGrid }
+  | { readonly kind: 'samples'; readonly assembly: Assembly }
+  | { readonly kind: 'pieces'; readonly pieces: ValueInput; readonly bins: ValueInput; readonly block: number };
+
+export interface StageWork {
+  readonly kind: 'stage';
+  readonly stage: string;
+  readonly inputs: Readonly<Record<string, JobInput>>;
+  readonly args: unknown;
+  readonly block?: Block & { readonly writes: readonly string[] };
+  readonly cutoff?: boolean;
+  /** The output folder, for a stage that writes files. */
+  readonly out?: string;
+  /** Where to keep the result, if it is no larger than `most` bytes. */
+  readonly save?: { readonly path: string; readonly most: number };
+}
+
+/** A stage, or one of the cache's chores, which also stay off the scheduling thread. */
+export type Work =
+  | StageWork
+  | { readonly kind: 'load'; readonly path: string }
+  | { readonly kind: 'save'; readonly path: string; readonly output: StageOutput }
+  | { readonly kind: 'hashFile'; readonly path: string };
+
+export interface Job {
+  readonly id: number;
+  readonly work: Work;
+  /** Space for results whose size is known in advance, which saves asking for it. */
+  readonly space: readonly Uint8Array[];
+  /** Holds `id` at `id % length` once the job is cancelled. */
+  readonly cancelled: Int32Array;
+  /** How many blocks a reader should keep in flight. */
+  readonly readAhead: number;
+}
+
+export interface WrittenFile {
+  /** As the stage named it. */
+  readonly path: string;
+  readonly hash: string;
+  readonly changed: boolean;
+}
+
+export interface JobResult extends StageOutput {
+  readonly ms: number;
+  readonly savedBytes?: number;
+  readonly files?: readonly WrittenFile[];
+}
+
+/** Errors travel as values, since comlink drops an error's own fields. */
+export type JobOutcome = JobResult | { readonly error: string };
+
+/** Blocks lent to a running job. `blocks[layer][i]` belongs to the i-th block asked for. */
+export interface Loan {
+  readonly loan: number;
+  readonly blocks: readonly (readonly BlockValues[])[];
+}
+
+/** What a running job may ask of the scheduler. */
+export interface Host {
+  allocate(job: number, sizes: readonly number[]): Promise<Uint8Array[]>;
+  borrow(job: number, reader: number, layers: readonly string[], blocks: readonly number[]): Promise<Loan>;
+  giveBack(job: number, loan: number): Promise<void>;
+}

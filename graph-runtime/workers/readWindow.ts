@@ -1,0 +1,44 @@
+import { inParallel } from '../concurrency.ts';
+import { type BlockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
+import type { Outside, Samples } from '../data/field.ts';
+import { clampWindow, sampleCount, type Window } from '../data/lattice.ts';
+import { extendValues } from '../data/margins.ts';
+import { copyOverlap } from '../data/sampling.ts';
+import { checkLimit, limits } from '../limits.ts';
+import type { BlockValues } from './job.ts';
+
+/** Cooks blocks and shows them to `use`, by layer and then by block. They are valid only until it returns. */
+export type BlockLender = (
+  layers: readonly string[],
+  blocks: readonly number[],
+  use: (values: readonly (readonly BlockValues[])[]) => void,
+) => Promise<void>;
+
+export interface BlockSource {
+  readonly grid: BlockGrid;
+  readonly lend: BlockLender;
+  /** How many blocks to keep in flight. */
+  readonly readAhead: number;
+}
+
+/** Copies a window out of a field a few blocks at a time, so that the blocks need never be in memory all at once. */
+export async function readWindow(
+  { grid, lend, readAhead }: BlockSource,
+  window: Window,
+  layers: readonly string[],
+  outside: Outside = 'clamp',
+): Promise<Samples> {
+  if (!Object.values(window).every(Number.isInteger) || Math.min(window.columns, window.rows, window.slices) < 1) {
+    throw new Error(`A window is given in whole samples and is not empty, unlike ${JSON.stringify(window)}.`);
+  }
+  checkLimit(sampleCount(window), limits.wholeSamples, 'samples at once', 'Use a coarser spacing or a smaller field.');
+  const inner = clampWindow(grid.lattice, window);
+  const arrays = layers.map(() => new Float32Array(sampleCount(inner)));
+  await inParallel(blocksTouching(grid, inner), readAhead, (block) =>
+    lend(layers, [block], (values) => {
+      for (const [layer, array] of arrays.entries()) copyOverlap(values[layer][0], blockWindow(grid, block), array, inner);
+    }),
+  );
+  const filled = layers.map((name, layer) => [name, extendValues(arrays[layer], inner, window, outside)] as const);
+  return { lattice: grid.lattice, window, layers: new Map(filled) };
+}

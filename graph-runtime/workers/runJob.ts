@@ -1,0 +1,127 @@
+/** Runs one job in a worker: opens the inputs, runs the stage, checks the result and moves it into shared memory. */
+import { deserialize, serialize } from 'node:v8';
+import { fileError } from '../cache/atomicFile.ts';
+import { readChecked, writeChecked } from '../cache/checkedFile.ts';
+import { hashFile, hashValue } from '../cache/hash.ts';
+import type { StageOutput } from '../cache/memoryCache.ts';
+import { copyArray, forEachLeaf, isShared, isTypedArray, mapArrays, type TypedArray } from '../cache/values.ts';
+import type { Samples } from '../data/field.ts';
+import { Cancelled, messageOf } from '../errors.ts';
+import type { AnyStage, WriteContext } from '../node/stage.ts';
+import { checkedLayers, checkGeometries } from './checkResults.ts';
+import type { Waiter } from './fieldReader.ts';
+import type { Host, Job, JobOutcome, JobResult, StageWork } from './job.ts';
+import { OutputFiles } from './outputFiles.ts';
+import { openInput } from './stageInputs.ts';
+
+/** Smaller arrays are cheaper to copy with each message than to account for in the pool. */
+export const LEAST_SHARED_BYTES = 4096;
+const MOST_WARNINGS = 20;
+
+async function share<Output extends StageOutput>(output: Output, job: Job, host: Host): Promise<Output> {
+  const large = new Set<TypedArray>();
+  forEachLeaf(output.results, (leaf) => {
+    if (isTypedArray(leaf) && !isShared(leaf) && leaf.byteLength >= LEAST_SHARED_BYTES) large.add(leaf);
+  });
+  const sizes = [...large].map((array) => array.byteLength);
+  const fits = sizes.every((size, index) => size <= job.space[index]?.length);
+  const space = fits ? job.space : await host.allocate(job.id, sizes);
+  const moved = new Map([...large].map((array, index) => [array, copyArray(array, space[index])]));
+  // A small view is copied too, since sending it would send its whole buffer.
+  const results = mapArrays(output.results, (array) => moved.get(array) ?? (isShared(array) ? array : copyArray(array)));
+  return { ...output, results };
+}
+
+function save(path: string, { results, notes, ids }: StageOutput, most = Infinity): number {
+  let bytes = 0;
+  forEachLeaf(results, (leaf) => {
+    if (isTypedArray(leaf)) bytes += leaf.byteLength;
+  });
+  return bytes > Math.min(most, 2 ** 30) ? 0 : writeChecked(path, serialize({ results, notes, ids }));
+}
+
+/** Measures a stage's time, less what it spends waiting for other stages. */
+function startClock(): { wait: Waiter; elapsed: () => number } {
+  let [total, since, waits] = [0, performance.now(), 0];
+  return {
+    async wait(promise) {
+      if (waits++ === 0) total += performance.now() - since;
+      try {
+        return await promise;
+      } finally {
+        if (--waits === 0) since = performance.now();
+      }
+    },
+    elapsed: () => total + (waits === 0 ? performance.now() - since : 0),
+  };
+}
+
+async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host): Promise<JobResult> {
+  const warnings = new Set<string>();
+  const info = new Map<string, number | string>();
+  const files = new OutputFiles(work.out ?? '');
+  const checkCancelled = (): void => {
+    if (Atomics.load(job.cancelled, job.id % job.cancelled.length) === job.id) throw new Cancelled();
+  };
+  const context: WriteContext = {
+    warn: (message) => void (warnings.size < MOST_WARNINGS && warnings.add(message)),
+    inform: (name, value) => void info.set(name, value),
+    checkCancelled,
+    writeFile: (path, content) =>
+      work.out === undefined ? Promise.reject(new Error('Only a write stage may write.')) : files.write(path, content, checkCancelled),
+  };
+  checkCancelled();
+  const opened = Object.entries(work.inputs).map(([name, input]) => [
+    name,
+    openInput(input, job, host, (promise) => clock.wait(promise)),
+  ]);
+  const inputs: Record<string, unknown> = Object.fromEntries(opened);
+  const clock = startClock();
+  try {
+    const { block } = work;
+    const [given, args] = [inputs as never, work.args as never];
+    const running = 'run' in stage ? stage.run(given, args, context) : block && stage.runBlock(block, given, args, context);
+    // Awaiting a plain result would let another job run first, on this one's clock and in its kernel's memory.
+    const made = ((running instanceof Promise ? await running : running) ?? {}) as Record<string, never>;
+    const ms = clock.elapsed();
+    const results = block ? checkedLayers(made, block, inputs.in as Samples | undefined) : made;
+    checkGeometries(results);
+    const notes = warnings.size + info.size > 0 ? { warnings: [...warnings], info: Object.fromEntries(info) } : undefined;
+    const hashed = work.cutoff ? Object.entries(results).map(([name, value]) => [name, hashValue(value)]) : undefined;
+    const output = await share({ results, notes, ids: hashed && Object.fromEntries(hashed) }, job, host);
+    const savedBytes = work.save && save(work.save.path, output, work.save.most);
+    return { ...output, ms, savedBytes, files: files.commit() };
+  } finally {
+    files.cleanUp();
+  }
+}
+
+async function run(job: Job, stages: ReadonlyMap<string, AnyStage>, host: Host): Promise<JobResult> {
+  const { work } = job;
+  switch (work.kind) {
+    case 'stage': {
+      const stage = stages.get(work.stage);
+      if (!stage) throw new Error(`The stage "${work.stage}" is not listed in its node's \`stages\`.`);
+      return runStage(work, stage, job, host);
+    }
+    case 'load': {
+      const payload = readChecked(work.path);
+      if (!payload) throw new Error('The cache entry is gone or damaged.');
+      return share({ ...(deserialize(payload) as StageOutput), ms: 0 }, job, host);
+    }
+    case 'save':
+      return { results: {}, ms: 0, savedBytes: save(work.path, work.output) };
+    case 'hashFile': {
+      const hash = await hashFile(work.path).catch((error: unknown) => Promise.reject(fileError('read', work.path, error)));
+      return { results: { hash }, ms: 0 };
+    }
+  }
+}
+
+export function runJob(job: Job, stages: ReadonlyMap<string, AnyStage>, host: Host): Promise<JobOutcome> {
+  return run(job, stages, host).catch((error: unknown) => {
+    if (process.env.TALUS_DEBUG) console.error(error);
+    const outOfMemory = error instanceof RangeError && /alloc|typed array length/i.test(error.message);
+    return { error: outOfMemory ? 'There is not enough memory. Use fewer points or samples.' : messageOf(error) };
+  });
+}

@@ -1,0 +1,57 @@
+/** Turns a job's inputs into what the stage's code sees. */
+import type { Samples } from '../data/field.ts';
+import { clampWindow, sampleCount } from '../data/lattice.ts';
+import { extendValues } from '../data/margins.ts';
+import { type Pieces, pickPieces } from '../data/pieces.ts';
+import { copyOverlap, resampleValues, sameWindow } from '../data/sampling.ts';
+import { type PieceBins, piecesInBin } from './binPieces.ts';
+import { createFieldReader, type Waiter } from './fieldReader.ts';
+import type { Assembly, BlockValues, Host, Job, JobInput, ValueInput } from './job.ts';
+import type { BlockLender } from './readWindow.ts';
+
+const REMEMBERED_VALUES = 24;
+const remembered = new Map<string, unknown>();
+
+/** Gives the same object for the same result, so that nodes can keep a BVH or the like in a WeakMap. */
+function recall({ identity, value }: ValueInput): unknown {
+  const known = remembered.get(identity) ?? value;
+  remembered.delete(identity);
+  remembered.set(identity, known);
+  if (remembered.size > REMEMBERED_VALUES) remembered.delete(remembered.keys().next().value as string);
+  return known;
+}
+
+function assemble({ lattice, window, outside, blockWindows, layers, onto }: Assembly): Samples {
+  const inner = clampWindow(lattice, window);
+  const join = (parts: readonly BlockValues[]): Float32Array => {
+    if (typeof parts[0] !== 'number' && sameWindow(blockWindows[0], inner)) return parts[0];
+    const joined = new Float32Array(sampleCount(inner));
+    for (const [index, part] of parts.entries()) if (part !== 0) copyOverlap(part, blockWindows[index], joined, inner);
+    return joined;
+  };
+  const finish = (values: Float32Array): Float32Array =>
+    onto ? resampleValues(values, { lattice, window }, onto, outside) : extendValues(values, inner, window, outside);
+  const assembled = [...layers].map(([name, parts]) => [name, finish(join(parts))] as const);
+  return { ...(onto ?? { lattice, window }), layers: new Map(assembled) };
+}
+
+export function openInput(input: JobInput, job: Job, host: Host, wait: Waiter): unknown {
+  switch (input.kind) {
+    case 'value':
+      return recall(input);
+    case 'list':
+      return input.items.map((item) => openInput(item, job, host, wait));
+    case 'samples':
+      return assemble(input.assembly);
+    case 'pieces':
+      return pickPieces(input.pieces.value as Pieces, piecesInBin(input.bins.value as PieceBins, input.block));
+    case 'reader': {
+      const lend: BlockLender = async (layers, blocks, use) => {
+        const { loan, blocks: values } = await host.borrow(job.id, input.reader, layers, blocks);
+        use(values);
+        void host.giveBack(job.id, loan);
+      };
+      return createFieldReader(input.info, { grid: input.grid, lend, readAhead: job.readAhead }, wait);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+/** The two ends of a worker thread, joined by comlink. */
+import { MessageChannel, type MessagePort, parentPort, Worker, workerData } from 'node:worker_threads';
+import { expose, wrap } from 'comlink';
+import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import type { Registry } from '../node/registry.ts';
+import { stagesOf } from './builtInStages.ts';
+import type { Host, Job, JobOutcome } from './job.ts';
+import { runJob } from './runJob.ts';
+
+export interface Thread {
+  run(job: Job): Promise<JobOutcome>;
+  /** Resolves once the thread can no longer touch shared memory. */
+  stop(): Promise<unknown>;
+  /** Only a thread with work keeps the process alive. */
+  setBusy(busy: boolean): void;
+}
+
+export type StartThread = (host: Host, onDeath: (cause: string) => void) => Thread;
+
+/** Starts threads that run `script`, which must call `serveJobs`. */
+export function workerThreads(script: string): StartThread {
+  return (host, onDeath) => {
+    const { port1: hostPort, port2: port } = new MessageChannel();
+    const worker = new Worker(script, { workerData: { port }, transferList: [port], execArgv: [] });
+    let cause = 'it was stopped';
+    worker.on('error', (error) => {
+      cause = error.message;
+    });
+    worker.on('exit', () => onDeath(cause));
+    expose(host, nodeEndpoint(hostPort));
+    hostPort.unref();
+    const run = wrap<Thread['run']>(nodeEndpoint(worker));
+    return {
+      run: (job) => run(job),
+      stop: () => worker.terminate(),
+      setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
+    };
+  };
+}
+
+export function serveJobs(registry: Registry): void {
+  if (!parentPort) throw new Error('This script runs only as a worker thread.');
+  const stages = stagesOf(registry);
+  const host = wrap<Host>(nodeEndpoint((workerData as { port: MessagePort }).port));
+  expose((job: Job) => runJob(job, stages, host as Host), nodeEndpoint(parentPort));
+}
+
+/** Runs jobs on the calling thread, for tests and for debugging a node. */
+export function inlineThread(registry: Registry): StartThread {
+  const stages = stagesOf(registry);
+  return (host) => ({
+    run: (job) => new Promise((resolve) => setImmediate(() => resolve(runJob(job, stages, host)))),
+    stop: async () => undefined,
+    setBusy: () => undefined,
+  });
+}
