@@ -10,9 +10,12 @@ function listing(types: readonly NodeType[]): string[] {
 }
 
 function details({ type, summary, help, inputs, outputs, params }: NodeType): string[] {
-  const section = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? ['', title, ...lines] : [];
   const portLines = (ports: NodeType['inputs']): string[] =>
-    Object.entries(ports).map(([name, spec]) => `  ${name} (${describePort(spec)})${spec.help ? `  ${spec.help}` : ''}`);
+    Object.entries(ports).map(
+      ([name, spec]) => `  ${name} (${describePort(spec)})${spec.help ? `  ${spec.help}` : ''}`,
+    );
   const paramLines = Object.entries(params).map(([name, spec]) => {
     const { form, initial } = describeParam(spec);
     return `  ${name} = ${initial} (${form})\n      ${spec.help}`;
@@ -30,7 +33,12 @@ export function nodesCommand(name: string | undefined, flags: { json?: boolean }
   const { types } = registry;
   const chosen = types.findLast(({ type }) => type === name);
   if (name !== undefined && !chosen) {
-    throw new UsageError(`There is no node type "${name}".${suggest(name, types.map(({ type }) => type))}`);
+    throw new UsageError(
+      `There is no node type "${name}".${suggest(
+        name,
+        types.map(({ type }) => type),
+      )}`,
+    );
   }
   if (flags.json) console.log(JSON.stringify(chosen ?? types, null, 2));
   else console.log((chosen ? details(chosen) : listing(types)).join('\n'));

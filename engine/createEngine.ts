@@ -27,5 +27,12 @@ export const build = process.env.TALUS_BUILD ?? 'source';
 export function createEngine(options: EngineOptions = {}): Runtime {
   const { threads = availableParallelism(), cache = cacheFolder() } = options;
   const startThread = workerThreads(join(packageRoot, 'dist', 'engine', 'worker.js'));
-  return createRuntime({ ...options, registry, startThread, threads, build, cache: cache === false ? undefined : cache });
+  return createRuntime({
+    ...options,
+    registry,
+    startThread,
+    threads,
+    build,
+    cache: cache === false ? undefined : cache,
+  });
 }

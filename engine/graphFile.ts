@@ -44,7 +44,13 @@ export function findProblems(graph: Graph, folder: string, registry: Registry): 
       if (problem) throw problem;
       const stats = statOf(path);
       const files = stats?.isDirectory() ? [] : undefined;
-      params[name] = { path, name: basename(path), size: Number(stats?.size), fingerprint: '', files } satisfies InputFile;
+      params[name] = {
+        path,
+        name: basename(path),
+        size: Number(stats?.size),
+        fingerprint: '',
+        files,
+      } satisfies InputFile;
     }
     registry.definitionOf(type).check?.(params);
   };

@@ -69,7 +69,9 @@ export class BufferPool {
   chunkOf(array: TypedArray, candidates: readonly Chunk[]): Chunk | undefined {
     const slab = new Int32Array(array.buffer, 0, 1)[0];
     const start = array.byteOffset;
-    return candidates.find((chunk) => chunk.slab === slab && chunk.offset <= start && start < chunk.offset + chunk.size);
+    return candidates.find(
+      (chunk) => chunk.slab === slab && chunk.offset <= start && start < chunk.offset + chunk.size,
+    );
   }
 
   release(chunk: Chunk): void {

@@ -31,6 +31,9 @@ export interface Entry extends StageOutput {
 const ENTRY_OVERHEAD = 2048;
 const LEAF_OVERHEAD = 64;
 
+/** Shared by every cache in the process, as a thread's memory of values may be. */
+let serials = 0;
+
 export class MemoryCache {
   readonly pool = new BufferPool();
   readonly budget: number;
@@ -38,7 +41,6 @@ export class MemoryCache {
   /** In the order that they were last released. */
   private readonly unpinned = new Set<Entry>();
   private heapBytes = 0;
-  private serials = 0;
 
   constructor(budget: number) {
     this.budget = budget;
@@ -86,7 +88,7 @@ export class MemoryCache {
       else heapBytes += leaf.byteLength;
     });
     for (const chunk of chunks) chunk.references++;
-    const entry = { serial: this.serials++, key, results, notes, ids, chunks: [...chunks], heapBytes, pins: 1 };
+    const entry = { serial: serials++, key, results, notes, ids, chunks: [...chunks], heapBytes, pins: 1 };
     this.entries.set(key, entry);
     this.heapBytes += heapBytes;
     this.makeRoom(0);

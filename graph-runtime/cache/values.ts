@@ -6,7 +6,8 @@ export const isTypedArray = (value: unknown): value is TypedArray => ArrayBuffer
 
 export const isShared = (array: TypedArray): boolean => array.buffer instanceof SharedArrayBuffer;
 
-export const bytesOf = (array: TypedArray): Uint8Array => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+export const bytesOf = (array: TypedArray): Uint8Array =>
+  new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 
 export function forEachLeaf(value: unknown, visit: (leaf: unknown) => void): void {
   if (typeof value !== 'object' || value === null || isTypedArray(value)) visit(value);

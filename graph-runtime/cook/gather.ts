@@ -65,7 +65,9 @@ export class Gather {
 
   get trace(): Trace {
     return this.read.flatMap((layers, reader) =>
-      [...layers.keys()].sort().map((layer) => [reader, layer, [...(layers.get(layer) ?? [])].sort((a, b) => a - b)] as const),
+      [...layers.keys()]
+        .sort()
+        .map((layer) => [reader, layer, [...(layers.get(layer) ?? [])].sort((a, b) => a - b)] as const),
     );
   }
 }

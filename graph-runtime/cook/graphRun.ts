@@ -7,7 +7,15 @@ import type { DataKind } from '../data/field.ts';
 import { type Finding, resolveParams, structureFindings } from '../document/check.ts';
 import { lookUp, type Scope } from '../document/params.ts';
 import { type Graph, own } from '../document/types.ts';
-import { boundaryOf, describeLoop, describeMismatch, findLoop, portsOf, splitWire, wiresOf } from '../document/wiring.ts';
+import {
+  boundaryOf,
+  describeLoop,
+  describeMismatch,
+  findLoop,
+  portsOf,
+  splitWire,
+  wiresOf,
+} from '../document/wiring.ts';
 import { NodeError } from '../errors.ts';
 import type { NodeDefinition, NodeType } from '../node/defineNode.ts';
 import { type Flow, isField, type NestedRun } from '../node/plan.ts';
@@ -85,7 +93,9 @@ export class GraphRun {
   async write(name: string): Promise<boolean> {
     if (!this.shape.writers.includes(name)) return false;
     const { write } = await this.planOf(name);
-    const inner = (this.passes.get(name) ?? []).map((pass) => allInOrder(pass.shape.writers.map((item) => pass.write(item))));
+    const inner = (this.passes.get(name) ?? []).map((pass) =>
+      allInOrder(pass.shape.writers.map((item) => pass.write(item))),
+    );
     await allInOrder<unknown>([write?.(), ...inner]).catch((error: unknown) => {
       throw this.cook.reporter.logOf(this.prefix + name).blame(error);
     });
@@ -160,7 +170,11 @@ export class GraphRun {
     return params;
   }
 
-  private async inputsOf(name: string, type: NodeType, choose: (wires: number) => number | undefined): Promise<WiredInputs> {
+  private async inputsOf(
+    name: string,
+    type: NodeType,
+    choose: (wires: number) => number | undefined,
+  ): Promise<WiredInputs> {
     const node = this.scope.graph.nodes[name];
     const ports = Object.entries(portsOf(node, type).inputs).map(async ([port, { kinds, many }], index) => {
       const all = wiresOf(node, port);
@@ -187,6 +201,8 @@ export class GraphRun {
     this.passes.set(name, passes);
     const results = [...boundaryOf(graph, 'output')];
     if (results.length === 0) throw new Error('The graph inside has no output node.');
-    return Object.fromEntries(await allInOrder(results.map(async ([port, node]) => [port, await pass.flowOf(node)] as const)));
+    return Object.fromEntries(
+      await allInOrder(results.map(async ([port, node]) => [port, await pass.flowOf(node)] as const)),
+    );
   }
 }

@@ -61,7 +61,8 @@ export class Grid {
     const { base, inputs } = await this.identify();
     const { local } = inputs;
     if (!local) return `${base}-${block}`;
-    const id = this.blockIds.get(block) ?? Promise.resolve(local.idAt(block)).then((ids) => hash(`${base}-${block}${ids}`));
+    const id =
+      this.blockIds.get(block) ?? Promise.resolve(local.idAt(block)).then((ids) => hash(`${base}-${block}${ids}`));
     this.blockIds.set(block, id);
     return id;
   }
@@ -90,7 +91,16 @@ export class Grid {
     const { node, spec, blocks, level } = this;
     const inputs = await planBlockInput(node, [...spec.inputs.values()], blocks, level);
     const names = [...spec.inputs.keys()];
-    const own = hashJson([node.cook.build, spec.stage, node.version, spec.args, spec.writes, blocks.lattice, level, names]);
+    const own = hashJson([
+      node.cook.build,
+      spec.stage,
+      node.version,
+      spec.args,
+      spec.writes,
+      blocks.lattice,
+      level,
+      names,
+    ]);
     const id = hashJson([own, inputs.id]);
     const base = hashJson([inputs.local ? [own, inputs.local.shared] : id, blocks.side]);
     const notesKey = hash(`notes${id}`);

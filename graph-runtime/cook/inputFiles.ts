@@ -61,12 +61,15 @@ export class InputFiles {
 
   private async describe(path: string, stats: BigIntStats): Promise<InputFile> {
     const name = basename(path);
-    if (stats.isFile()) return { path, name, size: Number(stats.size), fingerprint: await this.fingerprint(path, stats) };
+    if (stats.isFile())
+      return { path, name, size: Number(stats.size), fingerprint: await this.fingerprint(path, stats) };
     const paths = readdirSync(path)
       .filter((entry) => !entry.startsWith('.'))
       .sort()
       .map((entry) => join(path, entry));
-    const files = await Promise.all(paths.filter((entry) => statOf(entry)?.isFile()).map((entry) => this.require(entry, false)));
+    const files = await Promise.all(
+      paths.filter((entry) => statOf(entry)?.isFile()).map((entry) => this.require(entry, false)),
+    );
     return { path, name, size: files.reduce((sum, file) => sum + file.size, 0), fingerprint: hashJson(files), files };
   }
 

@@ -52,7 +52,10 @@ export class LazyField implements Field {
       name,
       { ...source, at: (further) => source.at(level + further) },
     ];
-    return new LazyField({ ...this.info, lattice: latticeAtLevel(this.lattice, level) }, new Map([...this.sources].map(shift)));
+    return new LazyField(
+      { ...this.info, lattice: latticeAtLevel(this.lattice, level) },
+      new Map([...this.sources].map(shift)),
+    );
   }
 
   select(layers: readonly string[] | ReadonlyMap<string, string>): LazyField {
@@ -98,7 +101,9 @@ export class LazyField implements Field {
   ): Promise<BlockValues[][]> {
     const made = layers.map((name) => this.sourceOf(name).at(0));
     const grids = [...new Set(made.map(({ grid }) => grid))];
-    const entries = await allInOrder(grids.flatMap((grid) => blocks.map((block) => grid.acquire(block, pins, cancellation))));
+    const entries = await allInOrder(
+      grids.flatMap((grid) => blocks.map((block) => grid.acquire(block, pins, cancellation))),
+    );
     return made.map(({ grid, layer }) =>
       blocks.map((_, index) => entries[grids.indexOf(grid) * blocks.length + index].results[layer] as BlockValues),
     );

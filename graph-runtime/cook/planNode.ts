@@ -19,7 +19,12 @@ export function maskOf(inputs: WiredInputs, { maskLayer }: Params): Field | unde
   return layer === undefined ? undefined : source?.select(new Map([['mask', layer]]));
 }
 
-export async function planNode(definition: NodeDefinition, inputs: WiredInputs, params: Params, plan: Planner): Promise<Flows> {
+export async function planNode(
+  definition: NodeDefinition,
+  inputs: WiredInputs,
+  params: Params,
+  plan: Planner,
+): Promise<Flows> {
   const planned = await definition.plan?.(inputs as never, params, plan);
   if (planned) return planned;
   const outputs = Object.keys(definition.outputs);

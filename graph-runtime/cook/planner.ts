@@ -73,7 +73,14 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
     blocks(stage, { like, writes, inputs, args, costly = false }) {
       const given = Object.entries(inputs as Record<string, BlockInputSource | undefined>);
       const wired = new Map(given.flatMap(([name, source]) => (source ? [[name, source] as const] : [])));
-      const spec = { stage: stage.name, lattice: like.lattice, writes: [...new Set(writes)], inputs: wired, args, costly };
+      const spec = {
+        stage: stage.name,
+        lattice: like.lattice,
+        writes: [...new Set(writes)],
+        inputs: wired,
+        args,
+        costly,
+      };
       return planBlocks(node, like, { ...spec, checkpointed: false });
     },
 

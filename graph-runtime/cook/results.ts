@@ -15,12 +15,17 @@ import type { LazyValue } from './stageCall.ts';
 
 const COARSEST_LEVEL = 24;
 
-async function geometryResult({ store, cancellation }: CookContext, value: LazyValue<Geometry>): Promise<GeometryResult> {
+async function geometryResult(
+  { store, cancellation }: CookContext,
+  value: LazyValue<Geometry>,
+): Promise<GeometryResult> {
   const read: GeometryResult['read'] = (signal) =>
     withCancellation(
       cancellation,
       (reading) =>
-        store.withPins(async (pins) => mapArrays((await value.open(pins, reading)).value as Geometry, (array) => copyArray(array))),
+        store.withPins(async (pins) =>
+          mapArrays((await value.open(pins, reading)).value as Geometry, (array) => copyArray(array)),
+        ),
       signal,
     );
   return { kind: 'geometry', id: await value.id(), read };

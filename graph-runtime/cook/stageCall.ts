@@ -84,12 +84,24 @@ export class StageCall {
     const open = async (input: Single | readonly Single[]): Promise<JobInput> => {
       if (input instanceof LazyValue) return input.open(pins, cancellation);
       if (!(input instanceof LazyField)) return { kind: 'list', items: await allInOrder(input.map(open)) };
-      return { kind: 'reader', reader: this.fields.indexOf(input), info: input.info, grid: blockGrid(input.lattice, blockSize) };
+      return {
+        kind: 'reader',
+        reader: this.fields.indexOf(input),
+        info: input.info,
+        grid: blockGrid(input.lattice, blockSize),
+      };
     };
     const opened = await allInOrder(this.inputs.map(async ([name, input]) => [name, await open(input)] as const));
     const gather = new Gather(store, this.fields, cancellation);
     return {
-      work: { kind: 'stage', stage: this.stage, inputs: Object.fromEntries(opened), args: this.args, cutoff: this.cutoff, ...extra },
+      work: {
+        kind: 'stage',
+        stage: this.stage,
+        inputs: Object.fromEntries(opened),
+        args: this.args,
+        cutoff: this.cutoff,
+        ...extra,
+      },
       borrow: gather.borrow,
       giveBack: gather.giveBack,
       onEnd: gather.end,
@@ -118,7 +130,9 @@ export class StageCall {
   private async computeKeys(): Promise<Keys> {
     const { build, records, blockSize } = this.node.cook;
     const identities = await allInOrder(
-      this.singles.map(async (input) => (input instanceof LazyField ? input.identify() : { id: await input.id(), local: false })),
+      this.singles.map(async (input) =>
+        input instanceof LazyField ? input.identify() : { id: await input.id(), local: false },
+      ),
     );
     const shape = this.inputs.map(([name, input]) => [name, Array.isArray(input) ? input.length : null]);
     // The same field on two ports is one reader, so which ports share one is part of a trace's meaning.

@@ -21,7 +21,10 @@ function stamped({ out }: CookContext, { path, hash }: Omit<ReceiptLine, 'stamp'
 async function isIntact(cook: CookContext, line: ReceiptLine): Promise<boolean> {
   const { stamp } = stamped(cook, line);
   if (stamp === '' || stamp === line.stamp) return stamp !== '';
-  const { results } = await cook.store.chore({ kind: 'hashFile', path: resolve(cook.out, line.path) }, cook.cancellation);
+  const { results } = await cook.store.chore(
+    { kind: 'hashFile', path: resolve(cook.out, line.path) },
+    cook.cancellation,
+  );
   return results.hash === line.hash;
 }
 
@@ -41,12 +44,23 @@ export async function writeFiles(call: StageCall): Promise<void> {
   const key = hash(`receipt${await call.key()}`);
   const receipt = cook.records.get<ReceiptLine[]>(key);
   const intact = receipt && (await allInOrder(receipt.map((line) => isIntact(cook, line)))).every(Boolean);
-  let files = receipt?.map((line) => ({ ...line, changed: false })) as { path: string; hash: string; changed: boolean }[];
+  let files = receipt?.map((line) => ({ ...line, changed: false })) as {
+    path: string;
+    hash: string;
+    changed: boolean;
+  }[];
   if (!intact) {
-    const result = await cook.store.runUncached(log, (pins, job) => call.prepare(pins, job, { out: cook.out }), cook.cancellation);
+    const result = await cook.store.runUncached(
+      log,
+      (pins, job) => call.prepare(pins, job, { out: cook.out }),
+      cook.cancellation,
+    );
     log.addNotes(result.notes);
     files = [...(result.files ?? [])];
   }
-  cook.records.set(key, files.map((file) => stamped(cook, file)));
+  cook.records.set(
+    key,
+    files.map((file) => stamped(cook, file)),
+  );
   for (const { path, changed } of files) reportFile(node, path, changed ? 'written' : 'unchanged');
 }

@@ -95,7 +95,9 @@ function checkScope(scope: Scope, path: string, extra: ExtraCheck | undefined): 
     .map(({ message }): Problem => ({ node: path, message: `The parameter ${message}` }));
   // A faulty parameter would be reported again by every node that uses it.
   const reported = (finding: Finding): boolean =>
-    problems.some(({ node, message }) => node === path && finding.message.endsWith(message.slice('The parameter '.length)));
+    problems.some(
+      ({ node, message }) => node === path && finding.message.endsWith(message.slice('The parameter '.length)),
+    );
   const loop = findLoop(graph);
   if (loop) problems.push({ node: pathOf(loop[0]), message: describeLoop(loop) });
 

@@ -86,7 +86,8 @@ function fillTemplate(scope: Scope, template: string, isOutput: boolean, trail: 
   const filled = template.replace(/\{\{|\}\}|\{([^{}]*)\}/g, (match: string, name: string | undefined) => {
     if (name === undefined) return match[0];
     const value = lookUp(scope, name, trail);
-    if (value === undefined) throw new Error(`There is no graph parameter "${name}".${suggest(name, namesInScope(scope))}`);
+    if (value === undefined)
+      throw new Error(`There is no graph parameter "${name}".${suggest(name, namesInScope(scope))}`);
     const text = Array.isArray(value) ? value.join('_') : String(value);
     if (isOutput && /[/\\:\0]|\.\./.test(text)) {
       throw new Error(`{${name}} is "${text}", and a value in an output name may not hold a separator or "..".`);

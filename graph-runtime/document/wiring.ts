@@ -87,7 +87,10 @@ function traceKinds({ place, wire = '' }: Source, catalogue: Catalogue): [readon
   }
   const { kinds = ALL_KINDS, sameAs } = own(outputs, port) ?? {};
   if (node.graph) {
-    return [kinds, { place: { graph: node.graph, outer: { place, name } }, wire: boundaryOf(node.graph, 'output').get(port) }];
+    return [
+      kinds,
+      { place: { graph: node.graph, outer: { place, name } }, wire: boundaryOf(node.graph, 'output').get(port) },
+    ];
   }
   if (sameAs === undefined) return [kinds];
   const wires = wiresOf(node, sameAs);
@@ -140,19 +143,35 @@ export function findLoop(graph: Graph): string[] | undefined {
 
 export const describeLoop = (loop: readonly string[]): string => `The wires form a loop: ${loop.join(' → ')}.`;
 
-const KIND_WORDS: Record<DataKind, string> = { geometry: 'geometry', heightField: 'a height field', volume: 'a volume' };
+const KIND_WORDS: Record<DataKind, string> = {
+  geometry: 'geometry',
+  heightField: 'a height field',
+  volume: 'a volume',
+};
 
-export function describeMismatch(port: string, takes: readonly DataKind[], wire: string, gives: readonly DataKind[]): string {
+export function describeMismatch(
+  port: string,
+  takes: readonly DataKind[],
+  wire: string,
+  gives: readonly DataKind[],
+): string {
   const words = (kinds: readonly DataKind[]): string => kinds.map((kind) => KIND_WORDS[kind]).join(' or ');
   return `The input "${port}" takes ${words(takes)}, but "${wire}" gives ${words(gives)}.`;
 }
 
 /** Why `wire` cannot feed the input `port` of the node `target`, loops apart; undefined if it can. */
-export function portProblem(place: Place, wire: string, target: string, port: string, catalogue: Catalogue): string | undefined {
+export function portProblem(
+  place: Place,
+  wire: string,
+  target: string,
+  port: string,
+  catalogue: Catalogue,
+): string | undefined {
   const { nodes } = place.graph;
   const { node: name, output } = splitWire(wire);
   const source = own(nodes, name);
-  if (!source) return `The input "${port}" names "${name}", and there is no such node.${suggest(name, Object.keys(nodes))}`;
+  if (!source)
+    return `The input "${port}" names "${name}", and there is no such node.${suggest(name, Object.keys(nodes))}`;
   const sourceType = catalogue.find(source.type, source.version);
   const outputs = sourceType && Object.keys(portsOf(source, sourceType).outputs);
   if (outputs && output !== undefined && !outputs.includes(output)) {
@@ -169,7 +188,13 @@ export function portProblem(place: Place, wire: string, target: string, port: st
 }
 
 /** Why a new wire must be refused; undefined if it may be made. */
-export function wireProblem(place: Place, wire: string, target: string, port: string, catalogue: Catalogue): string | undefined {
+export function wireProblem(
+  place: Place,
+  wire: string,
+  target: string,
+  port: string,
+  catalogue: Catalogue,
+): string | undefined {
   const node = place.graph.nodes[target];
   const wired = { ...node, inputs: { ...node.inputs, [port]: wire } };
   const loop = findLoop({ nodes: { ...place.graph.nodes, [target]: wired } });

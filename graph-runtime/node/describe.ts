@@ -35,7 +35,11 @@ function describeRange({ min, above, max }: { min?: number; above?: number; max?
   // The bounds of a seed are those of its type.
   if (max !== undefined && max >= 2 ** 31 - 1) return '';
   if (min !== undefined && max !== undefined) return `${min} to ${max}`;
-  const bounds = [min !== undefined && `from ${min}`, above !== undefined && `above ${above}`, max !== undefined && `up to ${max}`];
+  const bounds = [
+    min !== undefined && `from ${min}`,
+    above !== undefined && `above ${above}`,
+    max !== undefined && `up to ${max}`,
+  ];
   return bounds.filter(Boolean).join(', ');
 }
 

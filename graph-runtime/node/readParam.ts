@@ -37,7 +37,9 @@ function readEach<Item>(value: Json, readItem: (item: Json) => Item): Item[] {
 }
 
 function readRamp(value: Json, colours: boolean): number[][] {
-  const keys = readEach(value, (key) => readNumbers(key, colours ? ['position', 'r', 'g', 'b'] : ['position', 'value']));
+  const keys = readEach(value, (key) =>
+    readNumbers(key, colours ? ['position', 'r', 'g', 'b'] : ['position', 'value']),
+  );
   if (keys.length === 0) refuse('a list of one key or more', value);
   return keys.sort((a, b) => a[0] - b[0]);
 }

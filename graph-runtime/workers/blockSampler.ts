@@ -65,7 +65,8 @@ export class BlockSampler {
     const down = Math.min(Math.floor(row / side), rows - 1);
     const block = (up * rows + down) * columns + Math.min(Math.floor(column / side), columns - 1);
     const held = this.held.get(block);
-    if (held) return typeof held.values === 'number' ? held.values : held.values[indexIn(held.window, column, row, slice)];
+    if (held)
+      return typeof held.values === 'number' ? held.values : held.values[indexIn(held.window, column, row, slice)];
     this.missing.add(block);
     return 0;
   }

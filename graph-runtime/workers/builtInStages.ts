@@ -1,15 +1,17 @@
 /** Stages that the runtime adds to a node's own. */
 import { layerOf, type Samples } from '../data/field.ts';
 import { resampleValues } from '../data/sampling.ts';
-import { type FieldRule, type NodeDefinition } from '../node/defineNode.ts';
+import type { FieldRule, NodeDefinition } from '../node/defineNode.ts';
 import type { Registry } from '../node/registry.ts';
 import { type AnyStage, type BlockStage, blockStage, type Stage, stage } from '../node/stage.ts';
 import { binPieces } from './binPieces.ts';
 
 type Params = Readonly<Record<string, unknown>>;
 
-export const fromWhole = blockStage('runtime.fromWhole', (block, { whole }: { whole: Samples }, layers: readonly string[]) =>
-  Object.fromEntries(layers.map((name) => [name, resampleValues(layerOf(whole, name), whole, block)])),
+export const fromWhole = blockStage(
+  'runtime.fromWhole',
+  (block, { whole }: { whole: Samples }, layers: readonly string[]) =>
+    Object.fromEntries(layers.map((name) => [name, resampleValues(layerOf(whole, name), whole, block)])),
 );
 
 export const applyMask = blockStage(
@@ -33,11 +35,16 @@ export const applyMask = blockStage(
 const nameOf = ({ type, version = 1 }: NodeDefinition, part: string): string => `${type}@${version}:${part}`;
 
 export function cookStageOf(definition: NodeDefinition): Stage<Params, Params, Params> {
-  return stage(nameOf(definition, 'cook'), (inputs, params, context) => definition.cook?.(inputs as never, params, context) ?? {});
+  return stage(
+    nameOf(definition, 'cook'),
+    (inputs, params, context) => definition.cook?.(inputs as never, params, context) ?? {},
+  );
 }
 
 export function fieldStageOf(definition: NodeDefinition, rule: FieldRule<Params>): BlockStage<{ in: Samples }, Params> {
-  return blockStage(nameOf(definition, 'field'), (block, inputs, params, context) => rule.cook(block, inputs.in, params, context));
+  return blockStage(nameOf(definition, 'field'), (block, inputs, params, context) =>
+    rule.cook(block, inputs.in, params, context),
+  );
 }
 
 /** Every stage that a worker may be asked to run, by name. */

@@ -56,7 +56,9 @@ function checkAttribute(geometry: Geometry, domain: Domain, name: string, attrib
   }
   const index = isFloatAttribute(attribute) ? firstNotFinite(attribute.values) : -1;
   if (index < 0) return;
-  throw new Error(`The attribute "${name}" came out as ${attribute.values[index]} at ${domain} ${Math.floor(index / size)}.`);
+  throw new Error(
+    `The attribute "${name}" came out as ${attribute.values[index]} at ${domain} ${Math.floor(index / size)}.`,
+  );
 }
 
 export function checkGeometries(results: object): void {

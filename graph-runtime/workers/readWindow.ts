@@ -36,7 +36,8 @@ export async function readWindow(
   const arrays = layers.map(() => new Float32Array(sampleCount(inner)));
   await inParallel(blocksTouching(grid, inner), readAhead, (block) =>
     lend(layers, [block], (values) => {
-      for (const [layer, array] of arrays.entries()) copyOverlap(values[layer][0], blockWindow(grid, block), array, inner);
+      for (const [layer, array] of arrays.entries())
+        copyOverlap(values[layer][0], blockWindow(grid, block), array, inner);
     }),
   );
   const filled = layers.map((name, layer) => [name, extendValues(arrays[layer], inner, window, outside)] as const);

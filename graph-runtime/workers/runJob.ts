@@ -28,7 +28,10 @@ async function share<Output extends StageOutput>(output: Output, job: Job, host:
   const space = fits ? job.space : await host.allocate(job.id, sizes);
   const moved = new Map([...large].map((array, index) => [array, copyArray(array, space[index])]));
   // A small view is copied too, since sending it would send its whole buffer.
-  const results = mapArrays(output.results, (array) => moved.get(array) ?? (isShared(array) ? array : copyArray(array)));
+  const results = mapArrays(
+    output.results,
+    (array) => moved.get(array) ?? (isShared(array) ? array : copyArray(array)),
+  );
   return { ...output, results };
 }
 
@@ -68,7 +71,9 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
     inform: (name, value) => void info.set(name, value),
     checkCancelled,
     writeFile: (path, content) =>
-      work.out === undefined ? Promise.reject(new Error('Only a write stage may write.')) : files.write(path, content, checkCancelled),
+      work.out === undefined
+        ? Promise.reject(new Error('Only a write stage may write.'))
+        : files.write(path, content, checkCancelled),
   };
   checkCancelled();
   const opened = Object.entries(work.inputs).map(([name, input]) => [
@@ -80,13 +85,15 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
   try {
     const { block } = work;
     const [given, args] = [inputs as never, work.args as never];
-    const running = 'run' in stage ? stage.run(given, args, context) : block && stage.runBlock(block, given, args, context);
+    const running =
+      'run' in stage ? stage.run(given, args, context) : block && stage.runBlock(block, given, args, context);
     // Awaiting a plain result would let another job run first, on this one's clock and in its kernel's memory.
     const made = ((running instanceof Promise ? await running : running) ?? {}) as Record<string, never>;
     const ms = clock.elapsed();
     const results = block ? checkedLayers(made, block, inputs.in as Samples | undefined) : made;
     checkGeometries(results);
-    const notes = warnings.size + info.size > 0 ? { warnings: [...warnings], info: Object.fromEntries(info) } : undefined;
+    const notes =
+      warnings.size + info.size > 0 ? { warnings: [...warnings], info: Object.fromEntries(info) } : undefined;
     const hashed = work.cutoff ? Object.entries(results).map(([name, value]) => [name, hashValue(value)]) : undefined;
     const output = await share({ results, notes, ids: hashed && Object.fromEntries(hashed) }, job, host);
     const savedBytes = work.save && save(work.save.path, output, work.save.most);
@@ -112,7 +119,9 @@ async function run(job: Job, stages: ReadonlyMap<string, AnyStage>, host: Host):
     case 'save':
       return { results: {}, ms: 0, savedBytes: save(work.path, work.output) };
     case 'hashFile': {
-      const hash = await hashFile(work.path).catch((error: unknown) => Promise.reject(fileError('read', work.path, error)));
+      const hash = await hashFile(work.path).catch((error: unknown) =>
+        Promise.reject(fileError('read', work.path, error)),
+      );
       return { results: { hash }, ms: 0 };
     }
   }

@@ -17,13 +17,14 @@ import { scratchFolder } from './scratch.ts';
 
 /**
  * A runtime that closes with the test. It cooks from source on this thread, with `nodes` as extra node types; given
- * `threads`, it uses real workers and the built engine instead. `cache`, `memory` and `blockSize` pass through.
+ * `threads`, it uses real workers and the built engine instead. `lanes` interleaves jobs as that many threads would.
+ * `cache`, `memory` and `blockSize` pass through.
  */
-export function testRuntime({ threads, nodes = [], ...options } = {}) {
+export function testRuntime({ threads, lanes = 1, nodes = [], ...options } = {}) {
   const registry = createRegistry({ ...families, test: nodes });
   const runtime = threads
     ? createEngine({ threads, cache: false, ...options })
-    : createRuntime({ registry, startThread: inlineThread(registry), threads: 1, build: 'test', ...options });
+    : createRuntime({ registry, startThread: inlineThread(registry), threads: lanes, build: 'test', ...options });
   onTestFinished(() => runtime.close());
   return runtime;
 }
@@ -136,7 +137,12 @@ export const talusScript = join(packageRoot, 'bin', 'talus.js');
 /** Runs the built `talus` command with a home of its own. With `--json`, `report` is what it printed. */
 export function runTalus(args, { cwd, env } = {}) {
   const environment = { ...process.env, TALUS_HOME: scratchFolder(), ...env };
-  const run = spawnSync(process.execPath, [talusScript, ...args], { cwd, env: environment, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const run = spawnSync(process.execPath, [talusScript, ...args], {
+    cwd,
+    env: environment,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   return { ...run, report: args.includes('--json') && run.stdout ? JSON.parse(run.stdout) : undefined };
 }
 
