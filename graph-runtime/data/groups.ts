@@ -13,7 +13,12 @@ type Test = (element: number) => boolean;
 const TERM = /[!^]*@[^\s,<>=!]+\s*(?:[<>=!]=|[<>=])\s*(?:"[^"]*"|\S+)|[^\s,]+/g;
 const COMPARISON = /^@([^\s<>=!]+)\s*([<>=!]=|[<>=])\s*(.+)$/s;
 const RANGE = /^(\d+)(?:-(\d+)(?::(\d+))?)?$/;
-const COMPONENT = /^(.+)\.([xyzwrgba])$/;
+
+/** Reads `P.y` as component 1 of `P`. A plain name has no component. */
+export function splitComponent(path: string): { name: string; component?: number } {
+  const [, name, letter] = /^(.+)\.([xyzwrgba])$/.exec(path) ?? [];
+  return letter ? { name, component: 'xyzwrgba'.indexOf(letter) % 4 } : { name: path };
+}
 
 /** Whether `text` fits `pattern`, in which `*` stands for any run of characters. */
 export function matchesWildcard(pattern: string, text: string): boolean {
@@ -50,13 +55,13 @@ function compareNumbers(operator: string, wanted: readonly number[]): (value: nu
 function comparisonTest(geometry: Geometry, domain: GroupDomain, term: string): Test {
   const [, subject, operator, text] = COMPARISON.exec(term) ?? [];
   if (!subject) throw new Error(`"${term}" in the group pattern needs a comparison, as in @slope>15.`);
-  const [, name = subject, letter] = COMPONENT.exec(subject) ?? [];
+  const { name, component = 0 } = splitComponent(subject);
   const attribute = attributeToCompare(geometry, domain, name);
   const { values } = attribute;
   const size = componentsOf(attribute.type);
-  const component = letter ? 'xyzwrgba'.indexOf(letter) % 4 : 0;
-  if (component >= size) throw new Error(`"${name}" is a ${attribute.type}, so it has no component ${letter}.`);
-  if (size > 1 && !letter) throw new Error(`"${name}" is a ${attribute.type}: name a component, as in @${name}.y.`);
+  if (component >= size) throw new Error(`"${name}" is a ${attribute.type}, so there is no ${subject}.`);
+  if (size > 1 && name === subject)
+    throw new Error(`"${name}" is a ${attribute.type}: name a component, as in @${name}.y.`);
 
   const ordered = /[<>]/.test(operator);
   const choices = /^".*"$/s.test(text) ? [text.slice(1, -1)] : text.split(',').filter((choice) => choice !== '');

@@ -1,4 +1,27 @@
+import { blur } from './blur.ts';
+import { clamp } from './clamp.ts';
+import { combine } from './combine.ts';
+import { crop } from './crop.ts';
+import { gradient } from './gradient.ts';
 import { heightField } from './heightField.ts';
 import { noise } from './noise.ts';
+import { remap } from './remap.ts';
+import { resampleField } from './resampleField.ts';
+import { stamp } from './stamp.ts';
+import { terrace } from './terrace.ts';
+import { warp } from './warp.ts';
 
-export const terrainNodes = [heightField, noise];
+export const terrainNodes = [
+  heightField,
+  noise,
+  gradient,
+  combine,
+  stamp,
+  remap,
+  clamp,
+  terrace,
+  blur,
+  warp,
+  resampleField,
+  crop,
+];

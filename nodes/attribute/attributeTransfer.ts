@@ -1,0 +1,83 @@
+import {
+  attributeNames,
+  countOf,
+  findAttribute,
+  type Geometry,
+  requireAttribute,
+} from '../../graph-runtime/data/geometry.ts';
+import { groupMembers } from '../../graph-runtime/data/groups.ts';
+import { neutralAttribute } from '../../graph-runtime/data/mergeGeometry.ts';
+import { normaliseAll, primitiveCentres } from '../../graph-runtime/data/normals.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import type { FieldReader } from '../../graph-runtime/node/stage.ts';
+import { groupDomainParam, groupParam, writeAttribute } from './elements.ts';
+import { pickNames } from './namePattern.ts';
+import { findDonors, mixDonors } from './transfer.ts';
+
+function sampleLayer(field: FieldReader, layer: string, places: Float32Array): Promise<Float32Array> {
+  return field.withSamplers((samplerOf) => {
+    const sample = samplerOf(layer);
+    const values = new Float32Array(places.length / 3);
+    return values.map((_, index) => sample(places[index * 3], places[index * 3 + 1], places[index * 3 + 2]));
+  });
+}
+
+function refuse(message: string): never {
+  throw new Error(message);
+}
+
+export const attributeTransfer = defineNode({
+  type: 'attributeTransfer',
+  summary: 'Takes attributes from the nearest elements of other geometry, or from the layers of a field.',
+  help: 'A field is read at the place of each element, and each layer becomes a float attribute.',
+  keywords: ['nearest', 'proximity', 'sample', 'layer'],
+  inputs: { in: port.geometry(), source: port.any({ help: 'The geometry or field that has the values.' }) },
+  outputs: { out: port.geometry() },
+  params: {
+    attributes: param.attribute({
+      default: '* ^P',
+      input: 'source',
+      help: 'The attributes or layers to take, separated by spaces. `*` is a wildcard and `^` leaves one out.',
+    }),
+    domain: groupDomainParam('The elements to match. Primitives are matched by their centres.'),
+    group: groupParam('The elements that take values'),
+    neighbours: param.int({ default: 1, min: 1, max: 64, soft: [1, 12], help: 'How many of the nearest to mix.' }),
+    distance: param.optional(
+      param.length({ default: 10, min: 0, soft: [0, 100], help: 'How far values carry in full. Unset means any way.' }),
+    ),
+    falloff: param.length({ default: 0, min: 0, soft: [0, 100], help: 'The further distance over which they fade.' }),
+  },
+  async cook({ in: target, source }, params, context) {
+    const { domain } = params;
+    const count = countOf(target, domain);
+    if (count === 0) return { out: target };
+    const placesOf = (geometry: Geometry) => (domain === 'point' ? geometry.positions : primitiveCentres(geometry));
+    const members = groupMembers(target, domain, params.group);
+    let out = target;
+    if (source.kind !== 'geometry') {
+      for (const layer of pickNames(params.attributes, source.layers, refuse)) {
+        const values = await sampleLayer(source, layer, placesOf(target));
+        out = writeAttribute(out, domain, layer, { type: 'float', values }, members);
+      }
+      return { out };
+    }
+    if (countOf(source, domain) === 0) {
+      context.warn(`The source has no ${domain}s, so nothing was transferred.`);
+      return { out };
+    }
+    const names = pickNames(params.attributes, attributeNames(source, domain), refuse);
+    const donors = findDonors(placesOf(target), placesOf(source), params, context);
+    for (const name of names) {
+      const offered = requireAttribute(source, domain, name);
+      const before = findAttribute(target, domain, name) ?? neutralAttribute(name, offered.type, count);
+      const mixed = mixDonors(offered, before, donors);
+      if (name === 'N' && mixed.type === 'vector3') normaliseAll(mixed.values);
+      const least = mixed.type === 'int' || mixed.type === 'string' ? 0.5 : 0;
+      const reached = members.map((member, element) => (donors.strengths[element] > least ? member : 0));
+      out = writeAttribute(out, domain, name, mixed, reached);
+    }
+    return { out };
+  },
+});

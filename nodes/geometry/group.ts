@@ -1,0 +1,99 @@
+import { countOf, type Geometry, withGroup } from '../../graph-runtime/data/geometry.ts';
+import { groupMembers } from '../../graph-runtime/data/groups.ts';
+import type { Json } from '../../graph-runtime/document/types.ts';
+import { throwFirst } from '../../graph-runtime/language/diagnostics.ts';
+import { selectByExpression } from '../../graph-runtime/language/evaluate.ts';
+import { checkExpression, variablesFor } from '../../graph-runtime/language/expression.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { type StageContext, stage } from '../../graph-runtime/node/stage.ts';
+import { checkName, groupDomainParam } from '../attribute/elements.ts';
+import { selectBorder, selectInside } from './selecting.ts';
+
+const inBounds = { showIf: { by: ['bounds'] } };
+
+const params = {
+  name: param.text({ default: 'selection', help: 'The group to write.' }),
+  domain: groupDomainParam('What the group holds.'),
+  by: param.choice({
+    default: 'pattern',
+    options: ['pattern', 'bounds', 'expression', 'border'],
+    help: 'How to choose. `border` takes the ends of curves and the open edges of surfaces.',
+  }),
+  pattern: param.group({
+    default: '',
+    showIf: { by: ['pattern'] },
+    help: 'Such as `0-100:2 ^10-20`, `!ends` or `@slope>15`. Empty means all.',
+  }),
+  shape: param.choice({
+    default: 'box',
+    options: ['box', 'sphere'],
+    ...inBounds,
+    help: 'A primitive counts by its centre.',
+  }),
+  centre: param.vector3({ default: [0, 0, 0], unit: 'metres', ...inBounds, help: 'The middle of the bounds.' }),
+  size: param.vector3({ default: [10, 10, 10], min: 0, unit: 'metres', ...inBounds, help: 'Their full extent.' }),
+  expression: param.code({
+    default: '@P.y > 0',
+    language: 'expression',
+    showIf: { by: ['expression'] },
+    help: 'Chooses the elements for which it is true. It may use the graph’s parameters.',
+  }),
+  invert: param.toggle({ default: false, help: 'Chooses all the others instead.' }),
+  combine: param.choice({
+    default: 'replace',
+    options: ['replace', 'add', 'subtract', 'intersect'],
+    help: 'How the choice meets a group that already has this name.',
+  }),
+};
+
+type Settings = ParamValues<typeof params> & { readonly variables: Readonly<Record<string, Json>> };
+
+const COMBINE = {
+  replace: (_before: number, chosen: number) => chosen,
+  add: (before: number, chosen: number) => before | chosen,
+  subtract: (before: number, chosen: number) => before & (1 - chosen),
+  intersect: (before: number, chosen: number) => before & chosen,
+};
+
+function choose(geometry: Geometry, settings: Settings, context: StageContext): Uint8Array {
+  const { by, domain } = settings;
+  if (countOf(geometry, domain) === 0) return new Uint8Array(0);
+  if (by === 'pattern') return groupMembers(geometry, domain, settings.pattern);
+  if (by === 'bounds') return selectInside(geometry, domain, settings);
+  if (by === 'border') return selectBorder(geometry, domain);
+  return selectByExpression(geometry, domain, settings.expression, context, settings.variables);
+}
+
+const writeGroup = stage('group.write', ({ geometry }: { geometry: Geometry }, settings: Settings, context) => {
+  const { name, domain, invert, combine } = settings;
+  const before = geometry.groups[domain].get(name);
+  const members = choose(geometry, settings, context).map((chosen, element) =>
+    COMBINE[combine](before?.[element] ?? 0, invert ? 1 - chosen : chosen),
+  );
+  context.inform(
+    'members',
+    members.reduce((count, member) => count + member, 0),
+  );
+  return { out: withGroup(geometry, domain, name, members) };
+});
+
+export const group = defineNode({
+  type: 'group',
+  summary: 'Names a selection of points or primitives, for the group field of later nodes.',
+  keywords: ['select', 'selection', 'ends', 'border', 'bounds'],
+  inputs: { in: port.geometry() },
+  outputs: { out: port.geometry() },
+  params,
+  handles: [{ kind: 'position', position: 'centre' }],
+  stages: [writeGroup],
+  check({ name, by, expression }) {
+    checkName(name, 'group');
+    if (by === 'expression' && expression !== undefined) throwFirst(checkExpression(expression, undefined, true));
+  },
+  plan({ in: geometry }, values, plan) {
+    const variables = values.by === 'expression' ? variablesFor(values.expression, (name) => plan.variable(name)) : {};
+    return { out: plan.once(writeGroup, { geometry }, { ...values, variables }).get('out') };
+  },
+});

@@ -1,0 +1,18 @@
+import { pickElements } from '../../graph-runtime/data/attribute.ts';
+import { type Geometry, OPEN_CURVE } from '../../graph-runtime/data/geometry.ts';
+
+/** Runs the chosen primitives the other way round. A loop keeps its first point, and no point is renumbered. */
+export function reverseCorners(geometry: Geometry, chosen: (primitive: number) => boolean): Geometry {
+  const { offsets, shapes } = geometry;
+  const order = geometry.corners.map((_, corner) => corner);
+  for (let primitive = 0; primitive < shapes.length; primitive++) {
+    if (!chosen(primitive)) continue;
+    order.subarray(offsets[primitive] + (shapes[primitive] === OPEN_CURVE ? 0 : 1), offsets[primitive + 1]).reverse();
+  }
+  const corner = new Map([...geometry.attributes.corner].map(([name, values]) => [name, pickElements(values, order)]));
+  return {
+    ...geometry,
+    corners: order.map((source) => geometry.corners[source]),
+    attributes: { ...geometry.attributes, corner },
+  };
+}

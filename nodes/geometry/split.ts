@@ -1,0 +1,20 @@
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { groupParam } from '../attribute/elements.ts';
+import { divideParams, takePart } from './dividing.ts';
+
+export const split = defineNode({
+  type: 'split',
+  summary: 'Sends a group one way, and everything else the other.',
+  keywords: ['separate', 'isolate', 'partition'],
+  inputs: { in: port.geometry() },
+  outputs: {
+    selected: port.geometry({ help: 'The group.' }),
+    rest: port.geometry({ help: 'Everything else, instances included.' }),
+  },
+  params: { group: groupParam('The elements for the first output'), ...divideParams },
+  cook: ({ in: geometry }, params) => ({
+    selected: takePart(geometry, 'selected', params),
+    rest: takePart(geometry, 'rest', params),
+  }),
+});

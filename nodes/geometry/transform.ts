@@ -1,0 +1,69 @@
+import { selectGroup } from '../../graph-runtime/data/groups.ts';
+import type { Vector3 } from '../../graph-runtime/data/vector.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
+import { isField } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { groupParam } from '../attribute/elements.ts';
+import { type Placement, placeField, placementStages } from '../terrain/placement.ts';
+import { transformGeometry } from './transforming.ts';
+
+const params = {
+  translate: param.vector3({ default: [0, 0, 0], unit: 'metres', soft: [-100, 100], help: 'How far to move.' }),
+  rotate: param.vector3({
+    default: [0, 0, 0],
+    unit: 'degrees',
+    soft: [-180, 180],
+    help: 'Turns about X, then Y, then Z. A height field turns about Y only.',
+  }),
+  scale: param.vector3({ default: [1, 1, 1], soft: [0, 5], help: 'Stretches along each axis. Below 0 it mirrors.' }),
+  uniformScale: param.float({ default: 1, soft: [0, 5], help: 'Multiplies the scale on every axis.' }),
+  pivot: param.vector3({
+    default: [0, 0, 0],
+    unit: 'metres',
+    soft: [-100, 100],
+    help: 'The place to scale and turn about.',
+  }),
+  group: groupParam('The points to move'),
+};
+
+function fullScale({ scale: [x, y, z], uniformScale }: ParamValues<typeof params>): Vector3 {
+  return [x * uniformScale, y * uniformScale, z * uniformScale];
+}
+
+export const transform = defineNode({
+  type: 'transform',
+  summary: 'Scales, turns and moves geometry, or the ground within a height field.',
+  help: '`N`, `tangent`, `bitangent`, `up`, `rot` and instances follow, and mirrored faces stay the right way out. A height field keeps its lattice, and its edge fills any ground that is left bare.',
+  keywords: ['move', 'translate', 'rotate', 'scale', 'mirror', 'offset', 'xform'],
+  inputs: { in: port.geometryOrHeightField(), mask: port.mask() },
+  outputs: { out: port.sameAs('in') },
+  params,
+  handles: [{ kind: 'transform', translate: 'translate', rotate: 'rotate', scale: 'scale' }],
+  stages: placementStages,
+  plan({ in: input, mask }, values, plan) {
+    if (!isField(input)) {
+      if (mask) throw new Error('A mask works on a height field. For geometry, use the group.');
+      return undefined;
+    }
+    const { translate, rotate, pivot } = values;
+    const scale = fullScale(values);
+    if (scale[0] === 0 || scale[2] === 0) throw new Error('A height field cannot be scaled to nothing in x or z.');
+    if (rotate[0] !== 0 || rotate[2] !== 0) plan.warn('A height field turns about Y only. To tilt it, add a gradient.');
+    const placement: Placement = {
+      pivot: [pivot[0], pivot[2]],
+      scale: [scale[0], scale[2]],
+      rotation: rotate[1],
+      position: [pivot[0] + translate[0], pivot[2] + translate[2]],
+    };
+    const adjust = [scale[1], pivot[1] * (1 - scale[1]) + translate[1]] as const;
+    return { out: plan.masked(input, placeField(plan, input, input.lattice, { placement, adjust })) };
+  },
+  cook: ({ in: geometry }, values) => ({
+    out: transformGeometry(
+      geometry,
+      { ...values, scale: fullScale(values) },
+      selectGroup(geometry, 'point', values.group),
+    ),
+  }),
+});

@@ -1,0 +1,89 @@
+import { latticeAtLevel, windowBounds } from '../../graph-runtime/data/lattice.ts';
+import type { Bounds, Vector2 } from '../../graph-runtime/data/vector.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import type { FieldRead } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { INTERPOLATION_MARGIN, interpolationOf } from './interpolation.ts';
+import { infoOf, layerAs, layerParam, readIfPresent, VALUE } from './layers.ts';
+import { operationParam, smoothnessParam } from './operations.ts';
+import { sourceBounds, sourceFor } from './placement.ts';
+import { halveLayer, outsideOf } from './pyramid.ts';
+import { footprint, placementOf, pressStamp, type StampRecord, stampPiece } from './stamping.ts';
+
+const overlap = (a: Bounds, b: Bounds): boolean =>
+  [0, 2].every((axis) => a.min[axis] <= b.max[axis] && b.min[axis] <= a.max[axis]);
+
+export const stamp = defineNode({
+  type: 'stamp',
+  summary: 'Places one height field on another, turned, scaled and faded at its edge.',
+  help: 'Moving a stamp recooks only the ground that it leaves and the ground that it covers.',
+  keywords: ['place', 'patch', 'decal', 'mountain', 'crater', 'brush'],
+  inputs: { in: port.heightField(), stamp: port.heightField({ help: 'The field to place.' }), mask: port.mask() },
+  outputs: { out: port.heightField() },
+  params: {
+    position: param.vector2({ default: [0, 0], unit: 'metres', soft: [-2000, 2000], help: 'Where its middle goes.' }),
+    rotation: param.angle({ default: 0, soft: [-180, 180], help: 'Turns it anticlockwise from above.' }),
+    scale: param.float({ default: 1, min: 1e-6, soft: [0.1, 4], help: 'Multiplies its width and depth.' }),
+    heightScale: param.float({ default: 1, soft: [-2, 2], help: 'Multiplies its heights.' }),
+    heightOffset: param.length({ default: 0, soft: [-500, 500], help: 'Is then added to its heights.' }),
+    operation: operationParam('What the stamp does to the ground.'),
+    smoothness: smoothnessParam,
+    outline: param.choice({
+      default: 'round',
+      options: ['round', 'square'],
+      section: 'Edge',
+      help: 'The shape that it fades to.',
+    }),
+    falloff: param.fraction({
+      default: 0.4,
+      section: 'Edge',
+      help: 'The share of the way from rim to middle over which it fades in.',
+    }),
+    stampMask: param.layer({
+      default: '',
+      input: 'stamp',
+      section: 'Edge',
+      help: 'A layer of the stamp that says where it acts. Empty means all over.',
+    }),
+    layer: layerParam('The layer to take from the stamp and change on the ground.'),
+  },
+  handles: [{ kind: 'position', position: 'position' }],
+  stages: [stampPiece, pressStamp, halveLayer],
+  plan({ in: input, stamp: source }, params, plan) {
+    const { position, rotation, scale, heightScale, heightOffset, falloff, smoothness, layer, stampMask } = params;
+    const record: StampRecord = [...position, rotation, scale, heightScale, heightOffset, falloff, smoothness];
+    const { min, max } = windowBounds(source.lattice);
+    const half: Vector2 = [(max[0] - min[0]) / 2, (max[2] - min[2]) / 2];
+    const pivot: Vector2 = [min[0] + half[0], min[2] + half[1]];
+    const placement = placementOf(record, pivot);
+    const bounds = footprint(placement, half);
+    const pieces = plan.once(stampPiece, {}, { record, bounds }).get('pieces');
+    // A block that the stamp misses reads one fixed corner, so its key stays as it is while the stamp moves.
+    const from = (block: Bounds): Bounds =>
+      overlap(block, bounds) ? sourceBounds(placement, block) : { min, max: min };
+    for (const name of [layer, stampMask || layer]) layerAs(source, name);
+
+    const pressed = plan.perLevel({ ...infoOf(input), layers: VALUE }, (level) => {
+      const like = infoOf(input, latticeAtLevel(input.lattice, level));
+      const read = (name: string): FieldRead => {
+        const field = sourceFor(plan, source, name, placement.scale, like.lattice, level);
+        return { field, from, margin: INTERPOLATION_MARGIN, outside: outsideOf(name) };
+      };
+      const existing = readIfPresent(input.atLevel(level), layer);
+      return plan.blocks(pressStamp, {
+        like,
+        writes: VALUE,
+        inputs: { existing, source: read(layer), shape: stampMask ? read(stampMask) : undefined, pieces: { pieces } },
+        args: {
+          operation: params.operation,
+          outline: params.outline,
+          interpolation: interpolationOf(layer),
+          pivot,
+          half,
+        },
+      });
+    });
+    return { out: plan.masked(input, layerAs(pressed, 'value', layer)) };
+  },
+});

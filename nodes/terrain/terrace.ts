@@ -1,0 +1,68 @@
+import { layerOf } from '../../graph-runtime/data/field.ts';
+import { lerp, smoothstep } from '../../graph-runtime/maths/interpolate.ts';
+import { random } from '../../graph-runtime/maths/random.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { noiseOnWindow } from './fractalNoise.ts';
+import { layerParam } from './layers.ts';
+
+export const terrace = defineNode({
+  type: 'terrace',
+  summary: 'Cuts slopes into steps, like rock strata or hill farms.',
+  keywords: ['steps', 'strata', 'bench', 'quantise', 'mesa'],
+  inputs: { in: port.heightField(), mask: port.mask() },
+  outputs: { out: port.heightField() },
+  params: {
+    step: param.length({
+      default: 50,
+      min: 0.001,
+      soft: [1, 300],
+      help: 'The mean height from one tread to the next.',
+    }),
+    flatness: param.fraction({
+      default: 0.6,
+      help: 'The share of each step that is tread. At 1 the risers are sheer.',
+    }),
+    strength: param.fraction({ default: 0.8, help: 'At 1 the treads are level; below it they keep some slope.' }),
+    offset: param.length({ default: 0, soft: [-100, 100], help: 'The height of one of the treads.' }),
+    variation: param.fraction({ default: 0, section: 'Variation', help: 'How unequal the steps are.' }),
+    undulation: param.length({
+      default: 0,
+      min: 0,
+      soft: [0, 200],
+      section: 'Variation',
+      help: 'How far the treads rise and fall across the land, so that they do not follow the contours.',
+    }),
+    undulationSize: param.length({
+      default: 600,
+      above: 0,
+      soft: [50, 5000],
+      section: 'Variation',
+      help: 'The width of those rises.',
+    }),
+    seed: { ...param.seed(), section: 'Variation' },
+    layer: layerParam(),
+  },
+  field: {
+    reads: ({ layer }) => [layer],
+    writes: ({ layer }) => [layer],
+    cook({ lattice, window }, input, params) {
+      const { step, flatness, strength, offset, variation, undulation, seed, layer } = params;
+      const waves = { featureSize: params.undulationSize, octaves: 3, seed };
+      const lift = undulation > 0 ? noiseOnWindow(waves, lattice, window) : undefined;
+      // A tread strays by less than half a step, so the treads stay in order.
+      const tread = (number: number): number => number + variation * 0.9 * (random(seed, number) - 0.5);
+      const stepped = layerOf(input, layer).map((height, index) => {
+        const base = offset + (lift ? lift[index] * undulation : 0);
+        const level = (height - base) / step;
+        const nearest = Math.round(level);
+        const below = level < tread(nearest) ? nearest - 1 : nearest;
+        const [low, high] = [tread(below), tread(below + 1)];
+        const rise = smoothstep(flatness / 2, 1 - flatness / 2, (level - low) / (high - low));
+        return lerp(height, base + lerp(low, high, rise) * step, strength);
+      });
+      return { [layer]: stepped };
+    },
+  },
+});
