@@ -1,0 +1,49 @@
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { blockStage } from '../../graph-runtime/node/stage.ts';
+import { layerAs, VALUE } from '../terrain/layers.ts';
+import {
+  type Band,
+  checkBand,
+  finishMask,
+  inBand,
+  maskInputs,
+  maskOutputs,
+  maskParams,
+  writeMask,
+} from './writeMask.ts';
+
+const select = blockStage('maskByHeight.select', (_block, { ground }: { ground: Samples }, band: Band) => ({
+  value: layerOf(ground, 'value').map((height) => inBand(band, height)),
+}));
+
+export const maskByHeight = defineNode({
+  type: 'maskByHeight',
+  summary: 'Selects the ground between two heights, or a range of any other layer.',
+  keywords: ['altitude', 'elevation', 'snow line', 'range', 'threshold'],
+  inputs: maskInputs,
+  outputs: maskOutputs,
+  params: {
+    min: param.optional(param.length({ default: 100, soft: [-500, 3000], help: 'The lowest that is fully selected.' })),
+    max: param.optional(
+      param.length({ default: 500, soft: [-500, 3000], help: 'The highest that is fully selected.' }),
+    ),
+    falloff: param.length({
+      default: 50,
+      min: 0,
+      soft: [0, 500],
+      help: 'How far beyond each limit the mask fades to 0.',
+    }),
+    source: param.layer({ default: 'height', help: 'The layer to test.' }),
+    ...maskParams,
+  },
+  check: checkBand,
+  stages: [select, finishMask],
+  plan({ in: input }, params, plan) {
+    const { min, max, falloff } = params;
+    const inputs = { ground: { field: layerAs(input, params.source) } };
+    const selection = plan.blocks(select, { like: input, writes: VALUE, inputs, args: { min, max, falloff } });
+    return writeMask(plan, input, selection, params);
+  },
+});

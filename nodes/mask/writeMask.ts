@@ -1,0 +1,80 @@
+/** What every mask node shares: it makes a selection from 0 to 1, and these controls put that into a layer. */
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { clamp, smoothstep } from '../../graph-runtime/maths/interpolate.ts';
+import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
+import type { Field, Planner } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { blockStage } from '../../graph-runtime/node/stage.ts';
+import { layerAs, readIfPresent, VALUE } from '../terrain/layers.ts';
+import { OPERATIONS, OPERATORS, type Operation } from '../terrain/operations.ts';
+
+export const maskInputs = { in: port.heightField(), mask: port.mask() };
+export const maskOutputs = { out: port.heightField({ help: 'The input, with the mask as a layer.' }) };
+
+export const maskParams = {
+  layer: param.layer({ default: 'mask', section: 'Output', help: 'The layer to write.' }),
+  invert: param.toggle({ default: false, section: 'Output', help: 'Selects everything else instead.' }),
+  combine: param.choice({
+    default: 'replace',
+    options: OPERATIONS,
+    section: 'Output',
+    help: 'How the selection meets what the layer holds: `maximum` takes either, `multiply` both, and `subtract` cuts it out.',
+  }),
+};
+
+/** For nodes that rework a mask. */
+export const sourceParam = param.layer({
+  default: '',
+  help: 'The layer to start from. Empty means the layer being written.',
+});
+
+/** These narrow a mask, so where there is none yet they start from everything. */
+const NARROWING: readonly Operation[] = ['subtract', 'multiply', 'minimum'];
+
+export const finishMask = blockStage(
+  'mask.finish',
+  (_block, inputs: { selection: Samples; existing?: Samples }, args: { invert: boolean; combine: Operation }) => {
+    const existing = inputs.existing && layerOf(inputs.existing, 'value');
+    const absent = NARROWING.includes(args.combine) ? 1 : 0;
+    const operate = OPERATORS[args.combine];
+    const value = layerOf(inputs.selection, 'value').map((raw, index) => {
+      const selected = clamp(raw, 0, 1);
+      return clamp(operate(existing ? existing[index] : absent, args.invert ? 1 - selected : selected, 0), 0, 1);
+    });
+    return { value };
+  },
+);
+
+/** `input` with `selection`, a field of `value`, in its mask layer. The node must list `finishMask`. */
+export function writeMask(plan: Planner, input: Field, selection: Field, params: ParamValues<typeof maskParams>) {
+  const { layer, invert, combine } = params;
+  if (layer === '') throw new Error('The output layer needs a name.');
+  const existing = combine === 'replace' ? undefined : readIfPresent(input, layer);
+  const finished = plan.blocks(finishMask, {
+    like: input,
+    writes: VALUE,
+    inputs: { selection: { field: selection, outside: 'zero' }, existing },
+    args: { invert, combine },
+  });
+  return { out: plan.masked(input, layerAs(finished, 'value', layer)) };
+}
+
+/** 1 up to `limit`, fading to 0 over the next `falloff`. */
+export function fadeBeyond(limit: number, falloff: number, value: number): number {
+  return value <= limit ? 1 : 1 - smoothstep(limit, limit + falloff, value);
+}
+
+export interface Band {
+  readonly min: number | null;
+  readonly max: number | null;
+  readonly falloff: number;
+}
+
+/** 1 within the band, fading to 0 outside it. */
+export function inBand({ min, max, falloff }: Band, value: number): number {
+  return fadeBeyond(max ?? Infinity, falloff, value) * fadeBeyond(-(min ?? -Infinity), falloff, -value);
+}
+
+export function checkBand({ min, max }: Partial<Band>): void {
+  if ((min ?? -Infinity) > (max ?? Infinity)) throw new Error(`min (${min}) is above max (${max}).`);
+}
