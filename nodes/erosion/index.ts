@@ -1,1 +1,4 @@
-export const erosionNodes = [];
+import { erode } from './erode.ts';
+import { thermalErode } from './thermalErode.ts';
+
+export const erosionNodes = [erode, thermalErode];
