@@ -51,12 +51,15 @@ function firstLevelSide(frames: readonly Frame[]): Vector3 {
 function setLevelSides(frames: readonly Frame[], closed: boolean): void {
   let side = firstLevelSide(frames);
   let heading = frames[0].heading;
+  let inverted = false;
   const sides = frames.map((frame) => {
-    const next = levelSide(frame.heading) ?? side;
-    // Going on over the vertical, as in a loop, the side stays where it is and the sweep turns upside down.
-    const wasInverted = dot(levelSide(heading) ?? side, side) < 0;
-    const inverted = dot(heading, frame.heading) >= 0 ? dot(next, side) < 0 : wasInverted;
-    side = inverted ? [-next[0], 0, -next[2]] : next;
+    const next = levelSide(frame.heading);
+    if (next) {
+      // Going on over the vertical, as in a loop, the side stays where it is and the sweep turns upside down.
+      const isSheer = heading[1] * frame.heading[1] > 0.5 && Math.abs(dot(next, side)) > 0.9;
+      if (isSheer || !levelSide(heading)) inverted = dot(next, side) < -1e-6;
+      side = inverted ? [-next[0], 0, -next[2]] : next;
+    }
     heading = frame.heading;
     return side;
   });

@@ -1,97 +1,137 @@
 /**
  * The two edges of a ribbon. In a bend tighter than half its width, the inner edge would run backwards and tie a
- * loop. The loop is drawn in to the point where the edge crosses itself, so the ribbon fans round that point.
+ * loop. The loop is drawn in to the point where the edge crosses itself, so the ribbon fans round that point. Where
+ * that cannot be done, as in a narrow U, the ribbon is narrowed until its cross-sections no longer cross.
  */
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
 import { cross, dot } from '../../../graph-runtime/maths/quaternion.ts';
 import { addScaled } from '../polyline.ts';
-import { type Frame, type FramedCurve, type FrameRule, mitreOf } from './frames.ts';
+import { type FramedCurve, type FrameRule, mitreOf } from './frames.ts';
 
 /** A crossing is looked for this many half-widths each way, and over this many points at most. */
 const SEARCH_WIDTHS = 12;
 const SEARCH_POINTS = 600;
+const ROUNDING = 1e-9;
+
+interface Ribbon extends FramedCurve {
+  readonly halfWidths: number[];
+  /** Per frame, the direction from which folds are judged. */
+  readonly views: Vector3[];
+  readonly segments: number;
+  /** Brings an index that has run off either end of a closed curve back onto it. */
+  readonly wrap: (index: number) => number;
+}
 
 const between = (from: Vector3, to: Vector3): Vector3 => addScaled(to, from, -1);
-/** Positive when `second` lies to the left of `first`, seen from above `normal`. */
-const turn = (first: Vector3, second: Vector3, normal: Vector3): number => dot(cross(first, second), normal);
+/** Positive when `second` lies to the left of `first`, seen from `view`. */
+const turn = (first: Vector3, second: Vector3, view: Vector3): number => dot(cross(first, second), view);
 
-/** How far along a-b and along c-d those two lines cross, seen from above `normal`. */
-function crossing(a: Vector3, b: Vector3, c: Vector3, d: Vector3, normal: Vector3): [number, number] {
+/** How far along a-b and along c-d those two lines cross, seen from `view`. */
+function crossing(a: Vector3, b: Vector3, c: Vector3, d: Vector3, view: Vector3): [number, number] {
   const [first, second, gap] = [between(a, b), between(c, d), between(a, c)];
-  const area = turn(first, second, normal);
-  return [turn(gap, second, normal) / area, turn(gap, first, normal) / area];
+  const area = turn(first, second, view);
+  return [turn(gap, second, view) / area, turn(gap, first, view) / area];
 }
 
-/** `hand` is -1 for the left edge and 1 for the right. */
-function edgeOf(
-  { frames, closed, length }: FramedCurve,
-  halfWidths: number[],
-  hand: number,
-  rule: FrameRule,
-): Vector3[] {
-  const count = frames.length;
-  const segments = closed ? count : count - 1;
-  const wrap = (index: number): number => (index + 2 * count) % count;
-  const edge = frames.map((frame, index) =>
-    addScaled(frame.centre, frame.side, hand * halfWidths[index] * mitreOf(frame, frame.side)),
+/** Whether the quad of one segment, between two lines that run along the ribbon, is convex and faces the view. */
+function liesFlat({ views, wrap }: Ribbon, left: Vector3[], right: Vector3[], segment: number): boolean {
+  const next = wrap(segment + 1);
+  const quad = [left[segment], right[segment], right[next], left[next]];
+  const sides = quad.map((corner, index) => between(corner, quad[(index + 1) % 4]));
+  return sides.every((side, index) => turn(side, sides[(index + 1) % 4], views[segment]) >= -ROUNDING);
+}
+
+function stepsToSearch(
+  { frames, closed, length, halfWidths, segments, wrap }: Ribbon,
+  fold: number,
+  direction: number,
+): number {
+  const toEnd = direction < 0 ? fold : segments - 1 - fold;
+  const most = Math.min(closed ? (segments - 2) >> 1 : toEnd, SEARCH_POINTS);
+  for (let steps = 1; steps < most; steps++) {
+    const gone = direction * (frames[wrap(fold + direction * steps)].distance - frames[fold].distance);
+    if ((gone + length) % length > SEARCH_WIDTHS * halfWidths[fold]) return steps;
+  }
+  return most;
+}
+
+/** Tries the pairs of segments on either side of a fold, the closest first. Gives the later of the pair that cross. */
+function drawInLoop(ribbon: Ribbon, edge: Vector3[], fold: number): number | undefined {
+  const { wrap } = ribbon;
+  const view = ribbon.views[fold];
+  const [back, ahead] = [stepsToSearch(ribbon, fold, -1), stepsToSearch(ribbon, fold, 1)];
+  for (let span = 2; span <= back + ahead; span++) {
+    for (let steps = Math.max(1, span - ahead); steps <= Math.min(back, span - 1); steps++) {
+      const [early, late] = [fold - steps, fold - steps + span];
+      const [a, b] = [edge[wrap(early)], edge[wrap(early + 1)]];
+      const [s, t] = crossing(a, b, edge[wrap(late)], edge[wrap(late + 1)], view);
+      if (!(s >= 0 && s <= 1 && t >= 0 && t <= 1)) continue;
+      const pivot = addScaled(a, between(a, b), s);
+      for (let index = early + 1; index <= late; index++) {
+        edge[wrap(index)] = addScaled(pivot, view, dot(between(pivot, edge[wrap(index)]), view));
+      }
+      return late;
+    }
+  }
+  return undefined;
+}
+
+function withLoopsDrawnIn(ribbon: Ribbon, edge: Vector3[], folds: number[]): Vector3[] {
+  const trimmed = [...edge];
+  let done = -2;
+  for (const fold of folds) {
+    // A search that failed would fail again a few segments on.
+    if (fold > done) done = drawInLoop(ribbon, trimmed, fold) ?? fold + stepsToSearch(ribbon, fold, 1) / 8;
+  }
+  return trimmed;
+}
+
+function narrowed({ frames, views, wrap }: Ribbon, edge: Vector3[], folds: number[]): Vector3[] {
+  const shares = edge.map(() => 1);
+  for (const fold of folds) {
+    const next = wrap(fold + 1);
+    const [near, far] = crossing(frames[fold].centre, edge[fold], frames[next].centre, edge[next], views[fold]);
+    if (near > 0) shares[fold] = Math.min(shares[fold], 0.98 * near);
+    if (far > 0) shares[next] = Math.min(shares[next], 0.98 * far);
+  }
+  return frames.map(({ centre }, index) =>
+    shares[index] < 1 ? addScaled(centre, between(centre, edge[index]), shares[index]) : edge[index],
   );
-  // A level ribbon is judged in plan, so that its edges keep their heights.
-  const normalAt = ({ up }: Frame): Vector3 =>
-    rule === 'level' && Math.abs(up[1]) > 0.2 ? [0, Math.sign(up[1]), 0] : up;
-  const foldsAt = (segment: number): boolean => {
-    const step = between(edge[segment], edge[wrap(segment + 1)]);
-    const normal = normalAt(frames[segment]);
-    const isBehind = ({ centre }: Frame): boolean => hand * turn(step, between(edge[segment], centre), normal) < -1e-9;
-    return isBehind(frames[segment]) || isBehind(frames[wrap(segment + 1)]);
-  };
-
-  /** Tries the pairs of segments on either side of a fold, the closest first. */
-  const trim = (fold: number): boolean => {
-    const normal = normalAt(frames[fold]);
-    const stepsWithin = (direction: number): number => {
-      const most = Math.min(closed ? (count - 2) >> 1 : direction < 0 ? fold : segments - 1 - fold, SEARCH_POINTS);
-      let steps = Math.min(1, most);
-      for (; steps < most; steps++) {
-        const gone = direction * (frames[wrap(fold + direction * steps)].distance - frames[fold].distance);
-        if ((gone + length) % length > SEARCH_WIDTHS * halfWidths[fold]) break;
-      }
-      return steps;
-    };
-    const [back, ahead] = [stepsWithin(-1), stepsWithin(1)];
-    for (let span = 2; span <= back + ahead; span++) {
-      for (let steps = Math.max(1, span - ahead); steps <= Math.min(back, span - 1); steps++) {
-        const [early, late] = [fold - steps, fold - steps + span];
-        const [a, b] = [edge[wrap(early)], edge[wrap(early + 1)]];
-        const [s, t] = crossing(a, b, edge[wrap(late)], edge[wrap(late + 1)], normal);
-        if (!(s >= 0 && s <= 1 && t >= 0 && t <= 1)) continue;
-        const pivot = addScaled(a, between(a, b), s);
-        for (let index = early + 1; index <= late; index++) {
-          edge[wrap(index)] = addScaled(pivot, normal, dot(between(pivot, edge[wrap(index)]), normal));
-        }
-        return true;
-      }
-    }
-    return false;
-  };
-
-  /** Where the edge never crosses itself, as in a narrow U, sections stop just short of crossing each other. */
-  const narrow = (fold: number): void => {
-    const ends = [fold, wrap(fold + 1)];
-    const [near, far] = ends;
-    const shares = crossing(frames[near].centre, edge[near], frames[far].centre, edge[far], normalAt(frames[fold]));
-    for (const [end, index] of ends.entries()) {
-      const share = shares[end] > 0 ? Math.min(1, 0.98 * shares[end]) : 1;
-      edge[index] = addScaled(frames[index].centre, between(frames[index].centre, edge[index]), share);
-    }
-  };
-
-  // A search that failed would fail again from the next segment of the same fold.
-  for (let segment = 0, failed = false; segment < segments; segment++)
-    failed = foldsAt(segment) && (failed || !trim(segment));
-  for (let segment = 0; segment < segments; segment++) if (foldsAt(segment)) narrow(segment);
-  return edge;
 }
 
-export function ribbonEdges(curve: FramedCurve, halfWidths: number[], rule: FrameRule): [Vector3[], Vector3[]] {
-  return [edgeOf(curve, halfWidths, -1, rule), edgeOf(curve, halfWidths, 1, rule)];
+/** The left edge, then the right. */
+export function ribbonEdges(curve: FramedCurve, halfWidths: number[], rule: FrameRule): Vector3[][] {
+  const { frames, closed } = curve;
+  // A level ribbon is judged in plan, so that its edges keep their heights.
+  const views = frames.map(
+    ({ up }): Vector3 => (rule === 'level' && Math.abs(up[1]) > 0.2 ? [0, Math.sign(up[1]), 0] : up),
+  );
+  const wrap = (index: number): number => (index + frames.length) % frames.length;
+  const ribbon = { ...curve, halfWidths, views, wrap, segments: Math.max(0, frames.length - (closed ? 0 : 1)) };
+  const centres = frames.map(({ centre }) => centre);
+  const edges = [-1, 1].map((hand) =>
+    frames.map((frame, index) =>
+      addScaled(frame.centre, frame.side, hand * halfWidths[index] * mitreOf(frame, frame.side)),
+    ),
+  );
+  const segments = [...Array(ribbon.segments).keys()];
+  const foldsBetween = (left: Vector3[], right: Vector3[]): number[] =>
+    segments.filter((segment) => !liesFlat(ribbon, left, right, segment));
+  if (foldsBetween(edges[0], edges[1]).length === 0) return edges;
+
+  const folds = [foldsBetween(edges[0], centres), foldsBetween(centres, edges[1])];
+  const [left, right] = edges.map((edge, hand) => withLoopsDrawnIn(ribbon, edge, folds[hand]));
+  const [safeLeft, safeRight] = edges.map((edge, hand) => narrowed(ribbon, edge, folds[hand]));
+  // Narrowed sections never fold against each other, so falling back to them spreads only as far as it must.
+  const suspects = foldsBetween(left, right);
+  for (const segment of suspects) {
+    if (liesFlat(ribbon, left, right, segment)) continue;
+    for (const index of [segment, wrap(segment + 1)]) {
+      if (left[index] === safeLeft[index] && right[index] === safeRight[index]) continue;
+      left[index] = safeLeft[index];
+      right[index] = safeRight[index];
+      suspects.push(...[wrap(index - 1), index].filter((beside) => beside < ribbon.segments));
+    }
+  }
+  return [left, right];
 }

@@ -1,0 +1,86 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { FACE, fromPrimitives } from '../../../graph-runtime/data/geometry.ts';
+import { raySnap } from '../../../nodes/curve/raySnap.ts';
+import { cookDirectly, distance, line, lineOf, near, placesOf, terrain, valuesOf, withValues } from './shapes.ts';
+
+const snap = (points, target, params, warnings) => cookDirectly(raySnap, { in: points, target }, params, warnings);
+const hills = (x, z) => 3 * Math.sin(x) * Math.cos(0.7 * z) + 0.2 * x;
+
+function meshOf(side, spacing, heightAt) {
+  const at = (index) => (index - (side - 1) / 2) * spacing;
+  const points = [...Array(side * side).keys()];
+  const places = points.map((point) => [at(point % side), at(Math.floor(point / side))]);
+  const quads = points
+    .filter((point) => point % side < side - 1 && point < side * (side - 1))
+    .map((point) => [point, point + side, point + side + 1, point + 1]);
+  return fromPrimitives(
+    places.flatMap(([x, z]) => [x, heightAt(x, z), z]),
+    quads,
+    FACE,
+  );
+}
+
+const targets = [
+  ['mesh', meshOf],
+  ['field', terrain],
+];
+
+test.for(targets)(
+  'vertical rays at every vertex and edge midpoint of a %s hit, on the border too',
+  async ([, make]) => {
+    const rays = meshOf(23, 0.15, () => 20);
+    const snapped = await snap(rays, make(12, 0.3, hills));
+    expect(valuesOf(snapped, 'hit')).toEqual(new Array(23 * 23).fill(1));
+    for (const [point, [x, y, z]] of placesOf(snapped).entries()) {
+      expect([x, 20, z]).toEqual(placesOf(rays)[point]);
+      expect(Math.abs(y - hills(x, z))).toBeLessThan(0.1);
+    }
+  },
+);
+
+test.for(targets)('slanted rays aimed at the vertices of a %s never slip through', async ([, make]) => {
+  const gentle = (x, z) => hills(x, z) / 8;
+  const aims = placesOf(meshOf(10, 0.3, gentle));
+  const snapped = await snap(line(aims.map(([x, y, z]) => [x - 1, y + 4, z - 1])), make(12, 0.3, gentle), {
+    direction: [1, -4, 1],
+  });
+  for (const [point, place] of placesOf(snapped).entries()) expect(distance(place, aims[point])).toBeLessThan(1e-5);
+});
+
+test.for(targets)('on a %s: both ways, the greatest distance, offsets, normals and misses', async ([, make]) => {
+  const ramp = make(5, 2, (x) => 0.75 * x);
+  const points = lineOf(3, (point) => [[0, 0, 9][point], [5, -2, 1][point], 0]);
+  const warnings = [];
+  const snapped = await snap(points, ramp, { offset: 1, normalAttribute: 'N' }, warnings);
+  expect([...snapped.positions]).toEqual([0, 1, 0, 0, 1, 0, 9, 1, 0]);
+  expect(valuesOf(snapped, 'N').slice(0, 3)).toEqual(near(expect, [-0.6, 0.8, 0]));
+  expect(warnings).toEqual([expect.stringContaining('1 of 3 points missed')]);
+  expect(valuesOf(await snap(points, ramp, { bothWays: false }), 'hit')).toEqual([1, 0, 0]);
+  expect(valuesOf(await snap(points, ramp, { maxDistance: 3 }), 'hit')).toEqual([0, 1, 0]);
+  expect(placesOf(await snap(points, ramp, { offset: 5, offsetAlong: 'normal' }))[0]).toEqual(near(expect, [-3, 4, 0]));
+  const aimed = withValues(points, 'aim', [0, 0, 0, 1, 0, 0, -3, 0, 0], 'vector3');
+  const sideways = await snap(aimed, ramp, { directionAttribute: 'aim' });
+  expect([...sideways.positions]).toEqual(near(expect, [0, 5, 0, -8 / 3, -2, 0, 4 / 3, 1, 0]));
+});
+
+test('a ray in any direction meets a field where tiny steps first cross it', async () => {
+  const field = terrain(41, 1, hills);
+  const vector = (size) =>
+    fc.array(
+      fc.integer({ min: -1000, max: 1000 }).map((value) => Math.fround((value * size) / 1000)),
+      { minLength: 3, maxLength: 3 },
+    );
+  const agrees = fc.asyncProperty(fc.noBias(vector(25)), fc.noBias(vector(1)), async ([x, y, z], direction) => {
+    const origin = [x, y / 4, z];
+    const at = (t) => origin.map((value, axis) => value + (t * direction[axis]) / Math.hypot(...direction));
+    const sideOf = ([x, y, z]) => (Math.max(Math.abs(x), Math.abs(z)) > 20 ? 0 : Math.sign(y - field.at(x, z)));
+    let first;
+    for (let t = 0; t < 70 && first === undefined; t += 0.02)
+      first = [t, -t - 0.02].find((from) => sideOf(at(from)) * sideOf(at(from + 0.02)) < 0);
+    const snapped = await snap(line([origin]), field, { direction });
+    expect(valuesOf(snapped, 'hit')).toEqual([first === undefined ? 0 : 1]);
+    expect(distance(placesOf(snapped)[0], at(first ?? 0))).toBeLessThan(0.03);
+  });
+  await fc.assert(agrees, { seed: 1, numRuns: 100 });
+});
