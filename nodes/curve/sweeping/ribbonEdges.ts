@@ -4,7 +4,7 @@
  * that cannot be done, as in a narrow U, the ribbon is narrowed until its cross-sections no longer cross.
  */
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
-import { cross, dot } from '../../../graph-runtime/maths/quaternion.ts';
+import { cross, dot, normalise } from '../../../graph-runtime/maths/quaternion.ts';
 import { addScaled } from '../polyline.ts';
 import { type FramedCurve, type FrameRule, mitreOf } from './frames.ts';
 
@@ -102,11 +102,12 @@ function narrowed({ frames, views, wrap }: Ribbon, edge: Vector3[], folds: numbe
 /** The left edge, then the right. */
 export function ribbonEdges(curve: FramedCurve, halfWidths: number[], rule: FrameRule): Vector3[][] {
   const { frames, closed } = curve;
-  // A level ribbon is judged in plan, so that its edges keep their heights.
-  const views = frames.map(
-    ({ up }): Vector3 => (rule === 'level' && Math.abs(up[1]) > 0.2 ? [0, Math.sign(up[1]), 0] : up),
-  );
   const wrap = (index: number): number => (index + frames.length) % frames.length;
+  const views = frames.map(({ side, heading }, index): Vector3 => {
+    const facing = normalise(cross(addScaled(side, frames[wrap(index + 1)].side, 1), heading), [0, 1, 0]);
+    // A level ribbon is judged in plan, so that its edges keep their heights.
+    return rule === 'level' && Math.abs(facing[1]) > 0.1 ? [0, Math.sign(facing[1]), 0] : facing;
+  });
   const ribbon = { ...curve, halfWidths, views, wrap, segments: Math.max(0, frames.length - (closed ? 0 : 1)) };
   const centres = frames.map(({ centre }) => centre);
   const edges = [-1, 1].map((hand) =>

@@ -7,6 +7,7 @@ import { roadPieces } from '../../../nodes/curve/carving/roadPieces.ts';
 import { limitSlope } from '../../../nodes/curve/limitSlope.ts';
 import { resample } from '../../../nodes/curve/resample.ts';
 import { sweep } from '../../../nodes/curve/sweep.ts';
+import { cookNode, cookWithReport, fieldOf, heightsOf, testRuntime } from '../../support/cook.ts';
 import { cookDirectly, defaultsOf, line, lineOf, near, placesOf, terrain, triples, withValues } from './shapes.ts';
 
 function carved(ground, path, params = {}) {
@@ -117,4 +118,45 @@ test('no ground shows through the ribbon, on any winding road and at any spacing
     },
   );
   fc.assert(hidden, { seed: 1, numRuns: 80 });
+});
+
+test.for([-1.5, -1, 0, 0.3, 1])('a path at z = %s beside a block border carves as it does in one block', async (z) => {
+  const inputs = {
+    in: fieldOf(33, 33, 1, (x, z) => 3 * Math.sin(x / 3) + z / 2),
+    path: line([
+      [-14, 4, z],
+      [3, -2, z],
+      [9, 1, 13],
+    ]),
+  };
+  for (const params of [
+    { width: 1, falloff: 4 },
+    { width: 2.2, falloff: 0 },
+  ]) {
+    const whole = await cookNode('carve', params, inputs);
+    expect(heightsOf(whole)).not.toEqual(heightsOf(inputs.in));
+    expect((await cookNode('carve', params, inputs, { blockSize: 8 })).layers).toEqual(whole.layers);
+  }
+});
+
+test('moving one point recooks only the blocks near it', async () => {
+  const runtime = testRuntime({ blockSize: 16 });
+  const blocksCooked = async (z) => {
+    const points = placesOf(across(3)).map(([x, y], point) => [x, y, point === 0 ? z : 8]);
+    const nodes = {
+      ground: { type: 'heightField', params: { size: [128, 128], spacing: 1 } },
+      path: { type: 'curve', params: { points } },
+      carved: { type: 'carve', inputs: { in: 'ground', path: 'path' }, params: { width: 2, falloff: 3 } },
+    };
+    return (await cookWithReport(nodes, 'carved', { runtime })).report.nodes.carved.blocks.cooked;
+  };
+  expect(await blocksCooked(8)).toBe(64);
+  expect(await blocksCooked(9)).toBe(3);
+});
+
+test('a second carve adds to the road mask', async () => {
+  const first = await cookNode('carve', {}, { in: fieldOf(41, 41, 2, () => 0), path: across(1) });
+  const second = await cookNode('carve', {}, { in: first, path: lineOf(2, (end) => [0, 1, end * 60 - 30]) });
+  const roadAt = (column, row) => second.layers.get('road')[row * 41 + column];
+  expect([roadAt(8, 20), roadAt(20, 8), roadAt(8, 8)]).toEqual([1, 1, 0]);
 });

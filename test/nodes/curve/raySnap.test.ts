@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FACE, fromPrimitives } from '../../../graph-runtime/data/geometry.ts';
 import { raySnap } from '../../../nodes/curve/raySnap.ts';
+import { cookWithReport } from '../../support/cook.ts';
 import { cookDirectly, distance, line, lineOf, near, placesOf, terrain, valuesOf, withValues } from './shapes.ts';
 
 const snap = (points, target, params, warnings) => cookDirectly(raySnap, { in: points, target }, params, warnings);
@@ -75,12 +76,32 @@ test('a ray in any direction meets a field where tiny steps first cross it', asy
     const origin = [x, y / 4, z];
     const at = (t) => origin.map((value, axis) => value + (t * direction[axis]) / Math.hypot(...direction));
     const sideOf = ([x, y, z]) => (Math.max(Math.abs(x), Math.abs(z)) > 20 ? 0 : Math.sign(y - field.at(x, z)));
-    let first;
-    for (let t = 0; t < 70 && first === undefined; t += 0.02)
-      first = [t, -t - 0.02].find((from) => sideOf(at(from)) * sideOf(at(from + 0.02)) < 0);
+    const steps = Array.from({ length: 7000 }, (_, step) => (step % 2 ? -0.01 * (step + 1) : 0.01 * step));
+    const first = steps.find((from) => sideOf(at(from)) * sideOf(at(from + 0.02)) < 0);
     const snapped = await snap(line([origin]), field, { direction });
     expect(valuesOf(snapped, 'hit')).toEqual([first === undefined ? 0 : 1]);
     expect(distance(placesOf(snapped)[0], at(first ?? 0))).toBeLessThan(0.03);
   });
   await fc.assert(agrees, { seed: 1, numRuns: 100 });
+});
+
+test.for([
+  [0, -1, 0],
+  [1, -2, 0],
+])('on a vast field, only the blocks under the rays are cooked (%s, %s, %s)', async (direction) => {
+  const { value, report } = await cookWithReport({
+    ground: { type: 'heightField', params: { size: [102400, 102400], spacing: 1 } },
+    path: {
+      type: 'curve',
+      params: {
+        points: [
+          [100, 9, 100],
+          [40100, -9, 100],
+        ],
+      },
+    },
+    draped: { type: 'raySnap', inputs: { in: 'path', target: 'ground' }, params: { direction } },
+  });
+  expect(placesOf(value).map(([, y]) => y)).toEqual(near(expect, [0, 0]));
+  expect(report.nodes.ground.blocks.cooked).toBe(2);
 });
