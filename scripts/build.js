@@ -35,7 +35,7 @@ const externalExceptAtStartUp = {
 async function buildEngine() {
   const { build } = await import('esbuild');
   await build({
-    entryPoints: { cli: 'cli/main.ts', worker: 'engine/worker.ts' },
+    entryPoints: { cli: 'cli/main.ts', worker: 'engine/worker.ts', server: 'engine/server/main.ts' },
     outdir: join(dist, 'engine'),
     bundle: true,
     // File readers and the server are imported on demand, which keeps start-up short.
@@ -50,10 +50,18 @@ async function buildEngine() {
   });
 }
 
+async function buildRenderer() {
+  const { build } = await import('vite');
+  // A test runner sets this to `test`, which would bundle React's slow development build.
+  process.env.NODE_ENV = 'production';
+  await build({ root: join(root, 'renderer'), configLoader: 'runner' });
+}
+
 /** @type {Record<string, { sources: string[], build: () => Promise<void> }>} */
 const parts = {
   kernels: { sources: ['nodes/kernels/assembly', 'package-lock.json'], build: buildKernels },
   engine: { sources: [...cookSources, 'engine', 'cli', 'package.json'], build: buildEngine },
+  renderer: { sources: ['renderer', 'graph-runtime', 'engine/protocol', 'package-lock.json'], build: buildRenderer },
 };
 
 process.chdir(root);

@@ -1,0 +1,48 @@
+import type { CacheUse, CookReport, Progress, ReadOptions } from '../../graph-runtime/cook/api.ts';
+import type { FieldInfo, Samples } from '../../graph-runtime/data/field.ts';
+import type { Geometry } from '../../graph-runtime/data/geometry.ts';
+import type { Graph } from '../../graph-runtime/document/types.ts';
+
+export type WindowRequest = Omit<ReadOptions, 'signal'>;
+export type ResultDescription = { readonly id: string } & ({ readonly kind: 'geometry' } | FieldInfo);
+
+export interface CookRequest {
+  readonly graph: Graph;
+  readonly folder: string;
+  readonly out?: string;
+  readonly steps?: Readonly<Record<string, number>>;
+}
+
+export interface CookActivity {
+  readonly report: CookReport;
+  readonly progress: Progress;
+  /** Whether anything is still waiting for this cook. */
+  readonly busy: boolean;
+}
+
+/** The editor picks a cook's id. A cook ends when it is closed, or when the socket that opened it does. */
+interface OfCook {
+  readonly cook: string;
+}
+
+interface OfResult extends OfCook {
+  readonly target: string;
+}
+
+export interface CookCalls {
+  'cook.open'(request: OfCook & CookRequest): void;
+  'cook.describe'(request: OfResult): ResultDescription;
+  'cook.windowIds'(request: OfResult & { windows: readonly WindowRequest[] }): string[];
+  'cook.run'(request: OfCook & { nodes?: readonly string[] }): CookReport;
+  'cook.close'(request: OfCook): void;
+  'cook.cacheUse'(request: null): CacheUse;
+}
+
+export interface CookTransfers {
+  'cook.geometry'(request: OfResult): Geometry;
+  'cook.window'(request: OfResult & { window: WindowRequest }): Samples;
+}
+
+export interface CookEvents {
+  'cook.activity': OfCook & CookActivity;
+}

@@ -1,0 +1,29 @@
+import type { Json } from '../../graph-runtime/document/types.ts';
+import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
+
+export interface Greeting {
+  readonly version: string;
+  readonly types: readonly NodeType[];
+  readonly threads: number;
+  /** The user's folder, where untitled graphs look for files. */
+  readonly home: string;
+  /** The graph named on the command line. */
+  readonly startFile?: string;
+  readonly settings: Readonly<Record<string, Json>>;
+}
+
+export interface Example {
+  readonly name: string;
+  readonly path: string;
+  readonly title: string;
+  readonly description: string;
+  /** Relative to the page. */
+  readonly thumbnail?: string;
+}
+
+export interface SessionCalls {
+  'session.examples'(request: null): Example[];
+  'session.greet'(request: null): Greeting;
+  /** Settings live with the engine: a browser's own storage is tied to a port, which changes at every start. */
+  'session.remember'(request: { name: string; value: Json }): void;
+}

@@ -1,0 +1,54 @@
+/** What the editor's own file dialog needs, and the naming of files from a graph. */
+import { createWriteStream, existsSync } from 'node:fs';
+import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { FolderEntry, FolderListing, Located } from '../protocol/files.ts';
+import { examplesFolder, explaining, isInside } from './graphFiles.ts';
+
+async function describeEntry(folder: string, name: string): Promise<FolderEntry[]> {
+  const path = join(folder, name);
+  const status = await stat(path).catch(() => undefined);
+  return status ? [{ name, path, isFolder: status.isDirectory(), size: status.size, modified: status.mtimeMs }] : [];
+}
+
+export async function listFolder(folder: string): Promise<FolderListing> {
+  const path = resolve(folder);
+  const names = (await explaining('list', path, () => readdir(path))).filter((name) => !name.startsWith('.'));
+  const entries = (await Promise.all(names.map((name) => describeEntry(path, name)))).flat();
+  const collator = new Intl.Collator('en', { numeric: true });
+  entries.sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || collator.compare(a.name, b.name));
+  return { path, parent: dirname(path) === path ? undefined : dirname(path), entries };
+}
+
+export async function locate(folder: string, typed: string): Promise<Located> {
+  const path = /^~($|[\\/])/.test(typed) ? resolve(homedir(), `.${typed.slice(1)}`) : resolve(folder, typed);
+  const status = await stat(path).catch(() => undefined);
+  if (!status) return { path, folder: dirname(path), kind: 'missing' };
+  return { path, folder: dirname(path), kind: status.isDirectory() ? 'folder' : 'file' };
+}
+
+/** Relative while the file is near, so that the project can move as a whole; absolute otherwise. */
+export function rebasePath(path: string, from: string, to: string): string {
+  const file = resolve(from, path);
+  const isNear = isInside(isAbsolute(path) ? to : dirname(to), file);
+  return (isNear ? relative(to, file) || '.' : file).split(sep).join('/');
+}
+
+export function storeFile(folder: string, wanted: string, body: AsyncIterable<Uint8Array>): Promise<string> {
+  const { name, ext } = parse(basename(wanted.replaceAll('\\', '/')));
+  const partial = join(folder, `.${crypto.randomUUID()}.part`);
+  return explaining('store', join(folder, name + ext), async () => {
+    if (isInside(examplesFolder, folder)) throw new Error('the examples are part of Talus');
+    try {
+      await pipeline(body, createWriteStream(partial));
+      let free = name + ext;
+      for (let copy = 2; existsSync(join(folder, free)); copy++) free = `${name}_${copy}${ext}`;
+      await rename(partial, join(folder, free));
+      return free;
+    } finally {
+      await rm(partial, { force: true });
+    }
+  });
+}

@@ -1,0 +1,34 @@
+import type { WebSocket } from 'ws';
+import type { Calls } from '../protocol/index.ts';
+import type { CallMessage, EngineMessage } from '../protocol/messages.ts';
+import { type Caller, dispatch, type Handlers } from './handlers.ts';
+
+const NOT_A_CALL = 1007;
+
+function parseCall(text: string): CallMessage | undefined {
+  try {
+    const message = JSON.parse(text);
+    return typeof message.id === 'number' && typeof message.name === 'string' ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function answerCalls(socket: WebSocket, calls: Handlers<Calls, Caller>): void {
+  const send = (message: EngineMessage) => socket.send(JSON.stringify(message));
+  const closeListeners: (() => void)[] = [];
+  const caller: Caller = {
+    emit: (event, data) => send({ event, data }),
+    onClose: (listener) => closeListeners.push(listener),
+  };
+  socket.on('close', () => {
+    for (const listener of closeListeners) listener();
+  });
+  // The library closes a socket that breaks the rules; without a listener it would also end the process.
+  socket.on('error', () => {});
+  socket.on('message', async (data) => {
+    const call = parseCall(data.toString());
+    if (!call) return socket.close(NOT_A_CALL, 'That is not a call.');
+    send({ id: call.id, ...(await dispatch(calls, call.name, call.argument, caller)) });
+  });
+}

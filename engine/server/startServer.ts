@@ -1,0 +1,82 @@
+/** Serves the editor's page and answers its calls. It keeps no document: only the cooks that editors have open. */
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { Encoder } from 'cbor-x';
+import { WebSocketServer } from 'ws';
+import type { Runtime } from '../../graph-runtime/cook/api.ts';
+import { messageOf } from '../../graph-runtime/errors.ts';
+import { packageRoot } from '../../graph-runtime/packageRoot.ts';
+import type { Launch } from '../protocol/launch.ts';
+import { listAssets } from './assets.ts';
+import { listThumbnails } from './examples.ts';
+import { admit, SAFETY_HEADERS } from './guard.ts';
+import { dispatch } from './handlers.ts';
+import { answerCalls } from './socket.ts';
+import { createHandlers } from './topics/index.ts';
+
+export interface ServerOptions extends Partial<Launch> {
+  readonly runtime: Runtime;
+  readonly settingsFolder: string;
+  readonly pageFolder?: string;
+}
+
+export interface Server {
+  /** The editor's address, token included. */
+  readonly address: string;
+  close(): Promise<void>;
+}
+
+export const LARGEST_MESSAGE = 128 * 2 ** 20;
+const TRANSFER_ROUTE = 'transfer/';
+
+function reply(response: ServerResponse, status: number, body: string | Uint8Array, type = 'text/plain'): void {
+  response.writeHead(status, { ...SAFETY_HEADERS, 'Content-Type': type }).end(body);
+}
+
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { token = randomBytes(24).toString('base64url'), port = 0 } = options;
+  const assets = new Map([...listAssets(options.pageFolder ?? join(packageRoot, 'dist', 'renderer')), ...listThumbnails()]);
+  const { calls, transfers } = createHandlers(options);
+  const encoder = new Encoder({ useRecords: false, mapsAsObjects: true });
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const admitted = admit(request, token);
+    if (!admitted) return reply(response, 403, 'Open the whole address that `talus open` printed.');
+    const { route, query } = admitted;
+    if (request.method === 'POST' && route.startsWith(TRANSFER_ROUTE)) {
+      const abandoned = new AbortController();
+      response.once('close', () => abandoned.abort());
+      const argument = JSON.parse(query.get('argument') ?? 'null');
+      const transfer = { signal: abandoned.signal, body: request };
+      const outcome = await dispatch(transfers, route.slice(TRANSFER_ROUTE.length), argument, transfer);
+      return reply(response, 200, encoder.encode(outcome), 'application/cbor');
+    }
+    const asset = request.method === 'GET' ? assets.get(route || 'index.html') : undefined;
+    if (!asset) return reply(response, 404, 'There is nothing here.');
+    reply(response, 200, await readFile(asset.file), asset.contentType);
+  }
+
+  const server = createServer((request, response) => {
+    answer(request, response).catch((error) => reply(response, 400, messageOf(error)));
+  });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_MESSAGE });
+  server.on('upgrade', (request, stream, head) => {
+    stream.on('error', () => stream.destroy());
+    if (admit(request, token)?.route !== 'socket') stream.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+    else sockets.handleUpgrade(request, stream, head, (socket) => answerCalls(socket, calls));
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+
+  return {
+    address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    async close() {
+      for (const socket of sockets.clients) socket.terminate();
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}

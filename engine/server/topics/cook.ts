@@ -1,0 +1,108 @@
+import type { Cook, FieldResult, GeometryResult, Progress, Runtime } from '../../../graph-runtime/cook/api.ts';
+import { Cancelled } from '../../../graph-runtime/errors.ts';
+import type { CookActivity, CookCalls, CookRequest, CookTransfers, ResultDescription } from '../../protocol/cook.ts';
+import type { Caller, Topic } from '../handlers.ts';
+
+const REPORT_INTERVAL_MS = 80;
+
+/** A cook that tells its editor what it is doing, a few times a second at most. */
+function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activity: CookActivity) => void) {
+  let progress: Progress = { done: 0, total: 0 };
+  let waiting = 0;
+  let closed = false;
+  let reportIsDue = false;
+
+  const reportSoon = () => {
+    if (reportIsDue) return;
+    reportIsDue = true;
+    setTimeout(() => {
+      reportIsDue = false;
+      if (!closed) tell({ report: cook.report(), progress, busy: waiting > 0 });
+    }, REPORT_INTERVAL_MS);
+  };
+  const onProgress = (latest: Progress) => {
+    progress = latest;
+    reportSoon();
+  };
+  const { graph, folder, out, steps } = request;
+  const cook = runtime.open(graph, { folder, out, steps, onProgress });
+
+  return {
+    async use<Value>(work: (cook: Cook) => Promise<Value>): Promise<Value> {
+      waiting++;
+      reportSoon();
+      try {
+        return await work(cook);
+      } finally {
+        waiting--;
+        reportSoon();
+      }
+    },
+    close() {
+      closed = true;
+      cook.close();
+    },
+  };
+}
+
+function describe(result: GeometryResult | FieldResult): ResultDescription {
+  if (result.kind === 'geometry') return { kind: result.kind, id: result.id };
+  const { kind, id, lattice, layers, georeference } = result;
+  return { kind, id, lattice, layers, georeference };
+}
+
+async function fieldOf(cook: Cook, target: string): Promise<FieldResult> {
+  const result = await cook.result(target);
+  if (result.kind === 'geometry') throw new Error(`${target} gives geometry, not a field.`);
+  return result;
+}
+
+export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTransfers>> {
+  const cooks = new Map<string, ReturnType<typeof openReportingCook> & { owner: Caller }>();
+  const owners = new WeakSet<Caller>();
+
+  const close = (id: string) => {
+    cooks.get(id)?.close();
+    cooks.delete(id);
+  };
+  const closeWithSocket = (caller: Caller) => {
+    if (owners.has(caller)) return;
+    owners.add(caller);
+    caller.onClose(() => {
+      for (const [id, { owner }] of cooks) if (owner === caller) close(id);
+    });
+  };
+  const withCook = <Value>(id: string, work: (cook: Cook) => Promise<Value>): Promise<Value> =>
+    // A read over HTTP may arrive after its cook was closed over the socket.
+    cooks.get(id)?.use(work) ?? Promise.reject(new Cancelled());
+
+  return {
+    calls: {
+      'cook.open'({ cook: id, ...request }, caller) {
+        close(id);
+        closeWithSocket(caller);
+        const tell = (activity: CookActivity) => caller.emit('cook.activity', { cook: id, ...activity });
+        cooks.set(id, { ...openReportingCook(runtime, request, tell), owner: caller });
+      },
+      'cook.describe': ({ cook: id, target }) => withCook(id, async (cook) => describe(await cook.result(target))),
+      'cook.windowIds': ({ cook: id, target, windows }) =>
+        withCook(id, async (cook) => {
+          const field = await fieldOf(cook, target);
+          return Promise.all(windows.map((window) => field.windowId(window)));
+        }),
+      'cook.run': ({ cook: id, nodes }) => withCook(id, (cook) => cook.run(nodes)),
+      'cook.close': ({ cook: id }) => close(id),
+      'cook.cacheUse': () => runtime.cacheUse(),
+    },
+    transfers: {
+      'cook.geometry': ({ cook: id, target }, { signal }) =>
+        withCook(id, async (cook) => {
+          const result = await cook.result(target);
+          if (result.kind !== 'geometry') throw new Error(`${target} gives a field, not geometry.`);
+          return result.read(signal);
+        }),
+      'cook.window': ({ cook: id, target, window }, { signal }) =>
+        withCook(id, async (cook) => (await fieldOf(cook, target)).read({ ...window, signal })),
+    },
+  };
+}

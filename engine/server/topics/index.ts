@@ -1,0 +1,16 @@
+import type { Calls, Transfers } from '../../protocol/index.ts';
+import type { Topic } from '../handlers.ts';
+import type { ServerOptions } from '../startServer.ts';
+import { cookTopic } from './cook.ts';
+import { fileTopic } from './files.ts';
+import { recoveryTopic } from './recovery.ts';
+import { sessionTopic } from './session.ts';
+
+export function createHandlers(options: ServerOptions): Required<Topic<Calls, Transfers>> {
+  const cook = cookTopic(options.runtime);
+  const files = fileTopic();
+  return {
+    calls: { ...sessionTopic(options).calls, ...cook.calls, ...files.calls, ...recoveryTopic(options.settingsFolder).calls },
+    transfers: { ...cook.transfers, ...files.transfers },
+  };
+}

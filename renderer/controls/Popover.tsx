@@ -1,0 +1,74 @@
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import { createPortal } from 'react-dom';
+
+/** An element to hang below, or a point in the window. */
+export type Anchor = Element | { readonly x: number; readonly y: number };
+
+const GAP = 4;
+
+/** Puts a floating element by its anchor, wholly inside the window. */
+export function placeBy(element: HTMLElement, anchor: Anchor): void {
+  const box = anchor instanceof Element ? anchor.getBoundingClientRect() : new DOMRect(anchor.x, anchor.y);
+  const { offsetWidth: width, offsetHeight: height } = element;
+  const flips = box.height > 0 && box.bottom + height + 2 * GAP > innerHeight;
+  const top = flips ? box.top - GAP - height : box.bottom + GAP;
+  element.style.left = `${Math.max(GAP, Math.min(box.left, innerWidth - width - GAP))}px`;
+  element.style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
+}
+
+interface PopoverProps {
+  readonly anchor: Anchor;
+  readonly label?: string;
+  readonly className?: string;
+  readonly children: ReactNode;
+  onClose(): void;
+}
+
+/** Floats above everything, takes the focus, and closes on Escape or a press outside. Render it while it is open. */
+export function Popover({ anchor, label, className = '', children, onClose }: PopoverProps) {
+  const ref = useRef<HTMLDivElement>(null);
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  // A modal dialog makes everything outside it inert.
+  const [host] = useState(() => [...document.querySelectorAll('dialog[open]')].at(-1) ?? document.body);
+
+  useLayoutEffect(() => {
+    const element = ref.current as HTMLDivElement;
+    element.showPopover();
+    (element.querySelector<HTMLElement>('input, [role=menu], button') ?? element).focus({ preventScroll: true });
+    return () => {
+      if (element.contains(document.activeElement)) opener?.focus({ preventScroll: true });
+    };
+  }, [opener]);
+
+  useLayoutEffect(() => placeBy(ref.current as HTMLDivElement, anchor));
+
+  const closeIfOutside = useEffectEvent(({ target }: Event) => {
+    const onAnchor = anchor instanceof HTMLButtonElement && anchor.contains(target as Node);
+    if (!onAnchor && !(target as Element).closest('.popover')) onClose();
+  });
+  useEffect(() => {
+    const listener = (event: Event) => closeIfOutside(event);
+    window.addEventListener('pointerdown', listener, true);
+    return () => window.removeEventListener('pointerdown', listener, true);
+  }, []);
+
+  return createPortal(
+    <div
+      ref={ref}
+      popover="manual"
+      role="dialog"
+      aria-label={label}
+      tabIndex={-1}
+      className={`popover ${className}`}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape') return;
+        event.preventDefault();
+        event.stopPropagation();
+        onClose();
+      }}
+    >
+      {children}
+    </div>,
+    host,
+  );
+}

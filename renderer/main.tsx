@@ -1,0 +1,32 @@
+import './theme/index.css';
+import { createRoot } from 'react-dom/client';
+import { listenForShortcuts } from './commands/keyboard.ts';
+import { addCommands } from './commands/registry.ts';
+import { loadEmpty, offerRecentFiles } from './files/graphFile.ts';
+import { startAutosave } from './files/recovery.ts';
+import { App } from './shell/App.tsx';
+import { SHELL_COMMANDS } from './shell/commands.ts';
+import { tendWindow } from './shell/window.ts';
+import { begin } from './start/begin.ts';
+import { startCooking, useCook } from './state/cook.ts';
+import { useDocument } from './state/document.ts';
+import { connectToEngine } from './state/engine.ts';
+import { loadSettings } from './state/settings.ts';
+import { attempt } from './state/toasts.ts';
+import { followTheme } from './theme/theme.ts';
+
+// For the browser's console, and for tests.
+Object.assign(window, { talus: { document: useDocument, cook: useCook } });
+
+await connectToEngine();
+loadSettings();
+followTheme();
+addCommands(SHELL_COMMANDS);
+offerRecentFiles();
+listenForShortcuts();
+startCooking();
+startAutosave();
+loadEmpty();
+await attempt(begin);
+tendWindow();
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);

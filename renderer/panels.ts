@@ -1,0 +1,19 @@
+/** The editor's panels, one line each. A panel is a component without props that fills a flex column. */
+import type { ComponentType } from 'react';
+import { ProblemsPanel } from './problems/ProblemsPanel.tsx';
+
+/** Where a panel starts: `main` is top left, `graph` is under it, `side` top right and `inspect` bottom right. */
+export type Area = 'main' | 'graph' | 'side' | 'inspect' | 'strip';
+
+export interface PanelType {
+  /** Also the `scope` of the panel's commands. */
+  readonly id: string;
+  readonly title: string;
+  /** The first panel of an area is the one in front. `strip` is a low band under `main`. */
+  readonly area: Area;
+  readonly component: ComponentType;
+}
+
+export const PANELS: readonly PanelType[] = [
+  { id: 'problems', title: 'Problems', area: 'inspect', component: ProblemsPanel },
+];

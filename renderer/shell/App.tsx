@@ -1,0 +1,21 @@
+import { Dialogs } from '../controls/Dialog.tsx';
+import { Toasts } from '../controls/Toasts.tsx';
+import { Tooltips } from '../controls/Tooltips.tsx';
+import { DiskNotice } from '../files/DiskNotice.tsx';
+import { Dock } from './Dock.tsx';
+import { MenuBar } from './MenuBar.tsx';
+import { StatusBar } from './StatusBar.tsx';
+
+export function App() {
+  return (
+    <div className="app">
+      <MenuBar />
+      <DiskNotice />
+      <Dock />
+      <StatusBar />
+      <Dialogs />
+      <Toasts />
+      <Tooltips />
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { CircleAlert, TriangleAlert } from 'lucide-react';
+import { type Notice, useProblems } from '../problems/useProblems.ts';
+import { useCook } from '../state/cook.ts';
+import { revealNode, useDocument, useGraph } from '../state/document.ts';
+import { useEngine } from '../state/engine.ts';
+import { showPanel } from './docking.ts';
+
+export const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
+
+function Activity() {
+  const connected = useEngine((state) => state.connected);
+  const busy = useCook((state) => state.busy);
+  const { done, total, node } = useCook((state) => state.progress);
+  const state = connected ? (busy ? 'cooking' : 'ready') : 'lost';
+  const words = { lost: 'Waiting for the engine…', cooking: `Cooking ${node ?? ''}`, ready: 'Ready' };
+  return (
+    <span className="activity" data-state={state}>
+      {words[state]}
+      {state === 'cooking' && <progress aria-label="Cook progress" value={done} max={Math.max(total, 1)} />}
+    </span>
+  );
+}
+
+function Problems() {
+  const notices = useProblems();
+  const ofTone = (tone: Notice['tone']) => notices.filter((notice) => notice.tone === tone);
+  const [errors, warnings] = [ofTone('error'), ofTone('warning')];
+  const [first] = errors;
+  return (
+    <>
+      {first && (
+        <button type="button" className="first-error" onClick={() => first.node && revealNode(first.node)}>
+          {first.node && `${first.node}: `}
+          {first.message}
+        </button>
+      )}
+      <span className="spacer" />
+      <button
+        type="button"
+        aria-label={`${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}`}
+        data-tooltip="Show the problems"
+        onClick={() => showPanel('problems')}
+      >
+        <span className={first ? 'tone-error' : ''}>
+          <CircleAlert size={12} /> {errors.length}
+        </span>
+        <span className={warnings.length > 0 ? 'tone-warning' : ''}>
+          <TriangleAlert size={12} /> {warnings.length}
+        </span>
+      </button>
+    </>
+  );
+}
+
+export function StatusBar() {
+  const nodes = Object.keys(useGraph().nodes).length;
+  const selected = useDocument((state) => state.selection.length);
+  const threads = useEngine((state) => state.greeting.threads);
+  return (
+    <footer className="status-bar">
+      <Activity />
+      <Problems />
+      <span>
+        {selected > 0 && `${selected} of `}
+        {counted(nodes, 'node')}
+      </span>
+      <span>{counted(threads, 'thread')}</span>
+    </footer>
+  );
+}

@@ -1,0 +1,92 @@
+/** Arranges the panels, and remembers where the user put them. */
+import type { DockviewApi, SerializedDockview } from 'dockview-react';
+import type { Json } from '../../graph-runtime/document/types.ts';
+import { type Area, PANELS, type PanelType } from '../panels.ts';
+import { getSetting, setSetting } from '../state/settings.ts';
+
+const SAVE_DELAY_MS = 300;
+const STRIP_HEIGHT = 96;
+
+/** In the order of building. An area goes by the first of its neighbours that is open, or else at the window's edge. */
+const PLACES: readonly { area: Area; direction: 'left' | 'right' | 'below'; beside?: Area }[] = [
+  { area: 'main', direction: 'left' },
+  { area: 'side', direction: 'right' },
+  { area: 'graph', direction: 'below', beside: 'main' },
+  { area: 'inspect', direction: 'below', beside: 'side' },
+  { area: 'strip', direction: 'below', beside: 'main' },
+];
+
+let dock: DockviewApi | undefined;
+
+function openIn(api: DockviewApi, area: Area | undefined) {
+  return PANELS.flatMap((type) => (type.area === area && api.getPanel(type.id)) || []).at(-1);
+}
+
+function addPanel(api: DockviewApi, { id, title, area }: PanelType) {
+  const { direction, beside } = PLACES.find((place) => place.area === area) as (typeof PLACES)[number];
+  const panel = { id, title, component: id };
+  const sibling = openIn(api, area);
+  if (sibling) return api.addPanel({ ...panel, position: { referencePanel: sibling }, inactive: true });
+  const neighbour = openIn(api, beside);
+  const position = neighbour ? { referencePanel: neighbour, direction } : { direction };
+  return api.addPanel({
+    ...panel,
+    position,
+    ...(area === 'strip' && { initialHeight: STRIP_HEIGHT, minimumHeight: 64 }),
+  });
+}
+
+export function resetLayout(): void {
+  if (!dock) return;
+  dock.clear();
+  for (const { area } of PLACES) {
+    for (const type of PANELS) if (type.area === area) addPanel(dock, type);
+  }
+  openIn(dock, 'side')?.group.api.setSize({ width: Math.max(340, Math.round(innerWidth * 0.28)) });
+  openIn(dock, 'inspect')?.group.api.setSize({ height: Math.round(innerHeight * 0.38) });
+  openIn(dock, 'graph')?.group.api.setSize({ height: Math.round(innerHeight * 0.38) });
+  openIn(dock, 'strip')?.group.api.setSize({ height: STRIP_HEIGHT });
+}
+
+/** Brings a panel to the front, opening it if it was closed. */
+export function showPanel(id: string): void {
+  const type = PANELS.find((panel) => panel.id === id);
+  if (dock && type) (dock.getPanel(id) ?? addPanel(dock, type)).api.setActive();
+}
+
+export function focusPanel(id: string): void {
+  showPanel(id);
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-panel="${id}"]`)?.focus());
+}
+
+export function focusNeighbour(from: string | undefined, step: 1 | -1): void {
+  const showing = dock?.groups.flatMap((group) => group.activePanel?.id ?? []) ?? [];
+  const next = showing.at((showing.indexOf(from ?? '') + step) % showing.length);
+  if (next) focusPanel(next);
+}
+
+export function toggleMaximised(id: string | undefined): void {
+  if (dock?.hasMaximizedGroup()) dock.exitMaximizedGroup();
+  else dock?.getPanel(id ?? '')?.api.maximize();
+}
+
+export function startDocking(api: DockviewApi): void {
+  dock = api;
+  const panels = PANELS.map(({ id }) => id).join();
+  const saved = getSetting<{ panels?: string; grid?: SerializedDockview }>('layout', {});
+  try {
+    // A layout from a version with other panels would hide the new ones.
+    if (saved.panels === panels && saved.grid) api.fromJSON(saved.grid);
+    else resetLayout();
+  } catch {
+    resetLayout();
+  }
+  let timer = 0;
+  api.onDidLayoutChange(() => {
+    clearTimeout(timer);
+    timer = window.setTimeout(
+      () => setSetting('layout', { panels, grid: api.toJSON() as unknown as Json }),
+      SAVE_DELAY_MS,
+    );
+  });
+}

@@ -1,0 +1,84 @@
+/**
+ * Keeps one cook open for the document as it stands. Nothing cooks until a panel asks for a result.
+ *
+ * An edit replaces the cook at once. During a gesture that would starve the viewport, so there the current cook
+ * finishes its first picture, and the next starts from wherever the hand has got to by then.
+ */
+import { create } from 'zustand';
+import type { NodeReport, Progress } from '../../graph-runtime/cook/api.ts';
+import { checkGraph, type Problem } from '../../graph-runtime/document/check.ts';
+import { own } from '../../graph-runtime/document/types.ts';
+import { useDocument } from './document.ts';
+import { getCatalogue, onEngineEvent, onReconnect } from './engine.ts';
+import { cooksAlike } from './nesting.ts';
+import { openRemoteCook, type RemoteCook } from './remoteCook.ts';
+
+export interface CookState {
+  readonly cook?: RemoteCook;
+  /** By node path. The last cook's stay until the new one reports, so that nothing flickers. */
+  readonly reports: Readonly<Record<string, NodeReport>>;
+  readonly progress: Progress;
+  readonly busy: boolean;
+  /** What is wrong with the document, found without cooking. */
+  readonly problems: readonly Problem[];
+}
+
+const IDLE = { reports: {}, progress: { done: 0, total: 0 }, busy: false };
+const FIRST_REPORT_MS = 1000;
+
+export const useCook = create<CookState>(() => ({ ...IDLE, problems: [] }));
+
+export const useNodeReport = (path: string): NodeReport | undefined => useCook((state) => own(state.reports, path));
+
+let reportedBy: string | undefined;
+let waitingFor: RemoteCook | undefined;
+
+/** Opens a new cook, which also looks at the imported files again. */
+export function recook(): void {
+  const { document: graph, folder, steps } = useDocument.getState();
+  useCook.getState().cook?.close();
+  const cook = openRemoteCook({ graph, folder, steps });
+  useCook.setState({ cook, problems: checkGraph(graph, getCatalogue()) });
+  // A cook that no panel reads from never reports.
+  setTimeout(() => {
+    if (!cook.signal.aborted && reportedBy !== cook.id) useCook.setState(IDLE);
+  }, FIRST_REPORT_MS);
+}
+
+function followDocument(): void {
+  const { document, folder, steps, gesture } = useDocument.getState();
+  const { cook } = useCook.getState();
+  const request = cook?.request;
+  if (request?.folder === folder && request.steps === steps && cooksAlike(request.graph, document)) return;
+  if (!cook || !gesture) {
+    recook();
+  } else if (waitingFor !== cook) {
+    waitingFor = cook;
+    cook.firstPicture().then(() => cook.signal.aborted || recook());
+  }
+}
+
+/** Keeps the old object for a report that has not changed, so that its node is not drawn again. */
+function shareUnchanged(reports: CookState['reports']): CookState['reports'] {
+  const before = useCook.getState().reports;
+  const entries = Object.entries(reports).map(([path, report]) => {
+    const old = own(before, path);
+    return [path, JSON.stringify(old) === JSON.stringify(report) ? old : report];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function startCooking(): void {
+  onEngineEvent('cook.activity', ({ cook, report, progress, busy }) => {
+    if (cook !== useCook.getState().cook?.id) return;
+    reportedBy = cook;
+    useCook.setState({ reports: shareUnchanged(report.nodes), progress, busy });
+  });
+  useDocument.subscribe((state, before) => {
+    if (state.opened !== before.opened) useCook.setState(IDLE);
+    followDocument();
+  });
+  onReconnect(recook);
+  // Coming back from another program is when an imported file is likely to have changed.
+  window.addEventListener('focus', () => useCook.getState().busy || recook());
+}

@@ -1,0 +1,80 @@
+/** A cook in the engine, seen from the page through the same `GeometryResult` and `FieldResult` as in the library. */
+import { EngineLost } from '../../engine/protocol/connect.ts';
+import type { CookRequest, WindowRequest } from '../../engine/protocol/cook.ts';
+import type { CookReport, FieldResult, GeometryResult, ReadOptions } from '../../graph-runtime/cook/api.ts';
+import { Cancelled } from '../../graph-runtime/errors.ts';
+import { engine } from './engine.ts';
+
+export interface RemoteField extends FieldResult {
+  /** `windowId` for many windows in one call. */
+  windowIds(windows: readonly WindowRequest[]): Promise<string[]>;
+}
+
+export type RemoteResult = GeometryResult | RemoteField;
+
+export interface RemoteCook {
+  readonly id: string;
+  readonly request: CookRequest;
+  /** Aborts when the cook is closed. */
+  readonly signal: AbortSignal;
+  /** `target` is a node's path, with `.output` for any but its first output. */
+  result(target: string): Promise<RemoteResult>;
+  run(nodes?: readonly string[]): Promise<CookReport>;
+  /** Marks `work` as part of this cook's first picture: during a gesture, the next cook waits for it. */
+  holdFor<Value>(work: Promise<Value>): Promise<Value>;
+  /** Resolves once nothing is held for. */
+  firstPicture(): Promise<void>;
+  close(): void;
+}
+
+/** True when a read failed only because a newer cook, or a restarted engine, will take its place. */
+export const isSuperseded = (error: unknown): boolean => error instanceof Cancelled || error instanceof EngineLost;
+
+export function openRemoteCook(request: CookRequest): RemoteCook {
+  const cook = crypto.randomUUID();
+  const closing = new AbortController();
+  const held = new Set<Promise<unknown>>();
+  const opened = engine.call('cook.open', { cook, ...request });
+  const until = (signal?: AbortSignal) => ({
+    signal: signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+  });
+
+  function holdFor<Value>(work: Promise<Value>): Promise<Value> {
+    const release = () => held.delete(settled);
+    const settled: Promise<unknown> = work.then(release, release);
+    held.add(settled);
+    return work;
+  }
+
+  async function result(target: string): Promise<RemoteResult> {
+    await opened;
+    const described = await engine.call('cook.describe', { cook, target });
+    if (described.kind === 'geometry') {
+      return { ...described, read: (signal?: AbortSignal) => engine.transfer('cook.geometry', { cook, target }, until(signal)) };
+    }
+    const windowIds = (windows: readonly WindowRequest[]) => engine.call('cook.windowIds', { cook, target, windows });
+    return {
+      ...described,
+      windowIds,
+      windowId: async ({ signal: _signal, ...window } = {}) => (await windowIds([window]))[0],
+      read: ({ signal, ...window }: ReadOptions = {}) => engine.transfer('cook.window', { cook, target, window }, until(signal)),
+    };
+  }
+
+  holdFor(opened);
+  return {
+    id: cook,
+    request,
+    signal: closing.signal,
+    result,
+    holdFor,
+    run: (nodes) => opened.then(() => engine.call('cook.run', { cook, nodes })),
+    async firstPicture() {
+      while (held.size > 0) await Promise.all(held);
+    },
+    close() {
+      closing.abort();
+      engine.call('cook.close', { cook }).catch(() => {});
+    },
+  };
+}

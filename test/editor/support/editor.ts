@@ -1,0 +1,105 @@
+/**
+ * Opens the built editor in Chromium, on an engine process of its own, with its own settings and cache.
+ * A test file shares one browser. A test fails if the page throws or logs an error.
+ */
+import { fork } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { superviseEngine } from '../../../engine/protocol/launch.ts';
+import { packageRoot } from '../../../graph-runtime/packageRoot.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+import { launchChromium } from './browser.ts';
+
+let launched: ReturnType<typeof launchChromium> | undefined;
+afterAll(async () => (await launched)?.close());
+
+// The browser logs these itself while the engine is down, and the editor recovers from them.
+const CONNECTION_NOISE = /WebSocket connection to|net::ERR_(CONNECTION|EMPTY_RESPONSE|INCOMPLETE)/;
+
+async function startEngine(home, startFile) {
+  const started = { process: undefined };
+  const engine = await superviseEngine({
+    startFile,
+    onGiveUp: (reason) => console.error(reason),
+    fork(launch) {
+      const env = { ...process.env, ...launch, HOME: home, USERPROFILE: home, TALUS_HOME: join(home, '.talus') };
+      started.process = fork(join(packageRoot, 'dist', 'engine', 'server.js'), { env, execArgv: [] });
+      return started.process;
+    },
+  });
+  onTestFinished(engine.stop);
+  return { address: engine.address, killEngine: () => started.process.kill('SIGKILL') };
+}
+
+async function openPage(address, { size = { width: 1280, height: 800 }, locale = 'en-GB', beforeLoad }) {
+  launched ??= launchChromium();
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const context = await (await launched).newContext({ viewport: size, locale, permissions });
+  const page = await context.newPage();
+  const errors = [];
+  page.setDefaultTimeout(60_000);
+  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+  page.on('console', (message) => {
+    if (message.type() === 'error' && !CONNECTION_NOISE.test(message.text())) errors.push(message.text());
+  });
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail' && !page.isClosed()) {
+      const name = task.name.replace(/\W+/g, '-');
+      await page.screenshot({ path: join(packageRoot, 'test-results', `${name}.png`) }).catch(() => {});
+    }
+    await context.close();
+    expect(errors).toEqual([]);
+  });
+  if (beforeLoad) await page.addInitScript(beforeLoad);
+  await page.goto(address);
+  await page.locator('.status-bar').waitFor();
+  return page;
+}
+
+/**
+ * Options: `graph` (a document, with or without `talus`) is written to `graph.talus` and opened; or `file` names one;
+ * with neither, the editor starts as it does by itself. `files` are written beside the graph, by name. `folder` reuses
+ * an earlier editor's folder and settings. `size` and `locale` go to the browser, and `beforeLoad` runs in the page.
+ */
+export async function openEditor(options = {}) {
+  const { graph, files = {}, folder = scratchFolder() } = options;
+  const file = graph ? join(folder, 'graph.talus') : options.file;
+  if (graph) writeFileSync(file, JSON.stringify({ talus: 1, ...graph }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  const { address, killEngine } = await startEngine(folder, file);
+  const page = await openPage(address, options);
+
+  return {
+    page,
+    folder,
+    file,
+    killEngine,
+    panel: (id) => page.locator(`[data-panel="${id}"]`),
+    /** The document as it stands in the editor. */
+    document: async () =>
+      JSON.parse(await page.evaluate(() => JSON.stringify(window.talus.document.getState().document))),
+    /** The current cook's reports, by node path. */
+    reports: () => page.evaluate(() => window.talus.cook.getState().reports),
+    /** Selects nodes, for tests of panels other than the network. */
+    select: (...selection) => page.evaluate((names) => window.talus.document.setState({ selection: names }), selection),
+    /** Runs a command by its title, through the palette. */
+    async command(title) {
+      await page.keyboard.press('ControlOrMeta+k');
+      await page.getByRole('combobox', { name: 'Search commands' }).fill(title);
+      await page.keyboard.press('Enter');
+    },
+    /** Saves with the keyboard, and gives the file's text. */
+    async save() {
+      await page.keyboard.press('ControlOrMeta+s');
+      await page.waitForFunction(() => {
+        const { document, saved } = window.talus.document.getState();
+        return document === saved;
+      });
+      return readFileSync(await page.evaluate(() => window.talus.document.getState().file), 'utf8');
+    },
+  };
+}
