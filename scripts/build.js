@@ -57,11 +57,21 @@ async function buildRenderer() {
   await build({ root: join(root, 'renderer'), configLoader: 'runner' });
 }
 
+async function buildElectron() {
+  const { build } = await import('esbuild');
+  /** @type {import('esbuild').BuildOptions} */
+  const shared = { bundle: true, platform: 'node', external: ['electron'] };
+  await build({ ...shared, entryPoints: ['electron/main.ts'], outfile: 'dist/electron/main.js', format: 'esm' });
+  // A sandboxed preload script must be one CommonJS file.
+  await build({ ...shared, entryPoints: ['electron/preload.ts'], outfile: 'dist/electron/preload.cjs', format: 'cjs' });
+}
+
 /** @type {Record<string, { sources: string[], build: () => Promise<void> }>} */
 const parts = {
   kernels: { sources: ['nodes/kernels/assembly', 'package-lock.json'], build: buildKernels },
   engine: { sources: [...cookSources, 'engine', 'cli', 'package.json'], build: buildEngine },
   renderer: { sources: ['renderer', 'graph-runtime', 'engine/protocol', 'package-lock.json'], build: buildRenderer },
+  electron: { sources: ['electron', 'engine/protocol'], build: buildElectron },
 };
 
 process.chdir(root);
