@@ -44,7 +44,10 @@ function launchBrowser(address: string): void {
   child.on('error', () => console.error('No browser could be started: open the address yourself.')).unref();
 }
 
-export async function openCommand(graph: string | undefined, options: { browser?: boolean; launch: boolean }): Promise<void> {
+export async function openCommand(
+  graph: string | undefined,
+  options: { browser?: boolean; launch: boolean },
+): Promise<void> {
   const startFile = graph === undefined ? undefined : await checkGraphFile(graph);
   const launch = options.launch && hasDisplay();
   if (launch && !options.browser) {

@@ -44,12 +44,15 @@ export function openEditorWindow(address: string): EditorWindow {
   let held: DesktopRequest[] | undefined = [];
   let mustAsk = false;
 
-  const request = (message: DesktopRequest) => (held ? held.push(message) : webContents.send(CHANNELS.request, message));
+  const request = (message: DesktopRequest) =>
+    held ? held.push(message) : webContents.send(CHANNELS.request, message);
   const isTrusted = (event: IpcMainEvent | IpcMainInvokeEvent) => isEditorPage(event.senderFrame?.url, address);
   const listen = <Message>(channel: string, handle: (message: Message) => void) =>
     webContents.ipc.on(channel, (event, message) => isTrusted(event) && handle(message));
 
-  webContents.ipc.handle(CHANNELS.pickPath, (event, wanted) => (isTrusted(event) ? pickPath(window, wanted) : undefined));
+  webContents.ipc.handle(CHANNELS.pickPath, (event, wanted) =>
+    isTrusted(event) ? pickPath(window, wanted) : undefined,
+  );
   listen(CHANNELS.showInFolder, (path: string) => shell.showItemInFolder(path));
   listen(CHANNELS.close, () => window.destroy());
   listen(CHANNELS.menus, (menus: MenuModel[]) => {

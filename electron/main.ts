@@ -23,7 +23,8 @@ async function start(): Promise<void> {
   const startFile = wantedFile;
   const engine = await superviseEngine({
     startFile,
-    fork: (launch) => utilityProcess.fork(script, [], { env: { ...process.env, ...launch }, serviceName: 'Talus engine' }),
+    fork: (launch) =>
+      utilityProcess.fork(script, [], { env: { ...process.env, ...launch }, serviceName: 'Talus engine' }),
     onGiveUp: fail,
   });
   app.on('will-quit', engine.stop);
@@ -42,7 +43,10 @@ if (app.requestSingleInstanceLock({ file: wantedFile })) {
   app.on('second-instance', (_event, _argv, _folder, data) => show((data as { file?: string }).file));
   app.on('window-all-closed', () => app.quit());
   // Awaiting this at the top level of a module would keep the app from ever becoming ready.
-  app.whenReady().then(start).catch((error: Error) => fail(error.message));
+  app
+    .whenReady()
+    .then(start)
+    .catch((error: Error) => fail(error.message));
 } else {
   app.quit();
 }

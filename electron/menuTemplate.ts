@@ -32,5 +32,7 @@ export function menuTemplate(menus: readonly MenuModel[], isMac: boolean, run: (
     const all = [...groups.map((group) => group.map(itemOf)), extras.get(title) ?? []];
     return { label: title, submenu: all.flatMap((group) => (group.length > 0 ? [SEPARATOR, ...group] : [])).slice(1) };
   });
-  return isMac ? [{ role: 'appMenu' }, ...template.slice(0, -1), { role: 'windowMenu' }, ...template.slice(-1)] : template;
+  return isMac
+    ? [{ role: 'appMenu' }, ...template.slice(0, -1), { role: 'windowMenu' }, ...template.slice(-1)]
+    : template;
 }

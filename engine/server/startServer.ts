@@ -39,7 +39,10 @@ function reply(response: ServerResponse, status: number, body: string | Uint8Arr
 
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { token = randomBytes(24).toString('base64url'), port = 0 } = options;
-  const assets = new Map([...listAssets(options.pageFolder ?? join(packageRoot, 'dist', 'renderer')), ...listThumbnails()]);
+  const assets = new Map([
+    ...listAssets(options.pageFolder ?? join(packageRoot, 'dist', 'renderer')),
+    ...listThumbnails(),
+  ]);
   const { calls, transfers } = createHandlers(options);
   const encoder = new Encoder({ useRecords: false, mapsAsObjects: true });
 

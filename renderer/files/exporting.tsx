@@ -86,7 +86,9 @@ export async function runExports(options: { nodes?: readonly string[]; chooseFol
   const { document: graph, file, folder } = useDocument.getState();
   if (!writesFiles(graph)) return toast('There is nothing to export yet: add an export node.');
   const mustAsk = options.chooseFolder || !file;
-  const out = mustAsk ? await pickPath({ title: 'Export to a folder', mode: 'folder', folder: workingFolder() }) : folder;
+  const out = mustAsk
+    ? await pickPath({ title: 'Export to a folder', mode: 'folder', folder: workingFolder() })
+    : folder;
   if (!out) return;
   await showDialog((close) => <ExportDialog request={{ graph, folder, out }} nodes={options.nodes} onClose={close} />);
 }

@@ -1,6 +1,7 @@
 /** New, open and save. Whatever would replace unsaved work asks first. */
 import { parseDocument } from '../../graph-runtime/document/parse.ts';
 import { serialiseDocument } from '../../graph-runtime/document/serialise.ts';
+import { addCommands } from '../commands/registry.ts';
 import { ask } from '../controls/Dialog.tsx';
 import {
   type DocumentState,
@@ -13,7 +14,6 @@ import {
 } from '../state/document.ts';
 import { engine, useEngine } from '../state/engine.ts';
 import { getSetting, setSetting, useSettings } from '../state/settings.ts';
-import { addCommands } from '../commands/registry.ts';
 import { baseName, folderOf } from './names.ts';
 import { pickPath, workingFolder } from './pickPath.tsx';
 import { prepareMove } from './rebase.ts';

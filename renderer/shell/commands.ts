@@ -1,17 +1,17 @@
 /** The commands that belong to no panel. */
 import { type Command, useCommandRegistry } from '../commands/registry.ts';
 import { runExports } from '../files/exporting.tsx';
-import { showStartPage } from '../start/StartPage.tsx';
-import { desktop } from './desktop.ts';
-import { closeWindow } from './window.ts';
 import { chooseAndOpen, newGraph, reload, save, saveAs } from '../files/graphFile.ts';
 import { PANELS } from '../panels.ts';
+import { showStartPage } from '../start/StartPage.tsx';
 import { recook } from '../state/cook.ts';
 import { redo, undo, useDocument } from '../state/document.ts';
 import { setSetting } from '../state/settings.ts';
 import { getTheme } from '../theme/theme.ts';
+import { desktop } from './desktop.ts';
 import { focusNeighbour, focusPanel, resetLayout, toggleMaximised } from './docking.ts';
 import { showPalette, showShortcutSheet } from './palette.tsx';
+import { closeWindow } from './window.ts';
 
 const activePanel = () => useCommandRegistry.getState().scope;
 
@@ -29,13 +29,20 @@ export const SHELL_COMMANDS: readonly Command[] = [
   ...group('File/save', [
     { id: 'file.save', title: 'Save', shortcut: 'Mod+S', run: save },
     { id: 'file.saveAs', title: 'Save as…', shortcut: 'Mod+Shift+S', run: saveAs },
-    { id: 'file.revert', title: 'Revert to saved', enabled: () => useDocument.getState().file !== undefined, run: reload },
+    {
+      id: 'file.revert',
+      title: 'Revert to saved',
+      enabled: () => useDocument.getState().file !== undefined,
+      run: reload,
+    },
   ]),
   ...group('File/export', [
     { id: 'file.export', title: 'Export', shortcut: 'Mod+E', run: () => runExports() },
     { id: 'file.exportTo', title: 'Export to a folder…', run: () => runExports({ chooseFolder: true }) },
   ]),
-  ...(desktop ? group('File/leave', [{ id: 'file.close', title: 'Close window', shortcut: 'Mod+W', run: closeWindow }]) : []),
+  ...(desktop
+    ? group('File/leave', [{ id: 'file.close', title: 'Close window', shortcut: 'Mod+W', run: closeWindow }])
+    : []),
   {
     id: 'edit.undo',
     title: 'Undo',

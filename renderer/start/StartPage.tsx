@@ -62,7 +62,13 @@ function Sidebar({ choose }: { choose: Choose }) {
       <h3>Recent</h3>
       {recent.length === 0 && <small>Graphs that you open or save will be listed here.</small>}
       {recent.map((path) => (
-        <button key={path} type="button" className="recent-file" data-tooltip={path} onClick={() => choose(() => openFile(path))}>
+        <button
+          key={path}
+          type="button"
+          className="recent-file"
+          data-tooltip={path}
+          onClick={() => choose(() => openFile(path))}
+        >
           <span>{baseName(path)}</span>
           <small>{folderOf(path)}</small>
         </button>
@@ -75,7 +81,9 @@ function ExampleCard({ example, choose }: { example: Example; choose: Choose }) 
   const { path, title, description, thumbnail } = example;
   return (
     <button type="button" className="card" onClick={() => choose(() => openFile(path))}>
-      <span className="card-picture">{thumbnail ? <img src={thumbnail} alt="" /> : <Mountain size={32} strokeWidth={1} />}</span>
+      <span className="card-picture">
+        {thumbnail ? <img src={thumbnail} alt="" /> : <Mountain size={32} strokeWidth={1} />}
+      </span>
       <strong>{title}</strong>
       <small data-tooltip={description}>{description}</small>
     </button>
@@ -83,7 +91,10 @@ function ExampleCard({ example, choose }: { example: Example; choose: Choose }) 
 }
 
 export async function showStartPage(): Promise<void> {
-  const [examples, drafts] = await Promise.all([engine.call('session.examples', null), engine.call('recovery.list', null)]);
+  const [examples, drafts] = await Promise.all([
+    engine.call('session.examples', null),
+    engine.call('recovery.list', null),
+  ]);
   examples.sort((a, b) => Number(b.name === FIRST_EXAMPLE) - Number(a.name === FIRST_EXAMPLE));
   const action = await showDialog<() => Promise<void>>((choose) => (
     <Dialog title="Start" className="start-page" bare onClose={choose}>

@@ -50,14 +50,18 @@ export function openRemoteCook(request: CookRequest): RemoteCook {
     await opened;
     const described = await engine.call('cook.describe', { cook, target });
     if (described.kind === 'geometry') {
-      return { ...described, read: (signal?: AbortSignal) => engine.transfer('cook.geometry', { cook, target }, until(signal)) };
+      return {
+        ...described,
+        read: (signal?: AbortSignal) => engine.transfer('cook.geometry', { cook, target }, until(signal)),
+      };
     }
     const windowIds = (windows: readonly WindowRequest[]) => engine.call('cook.windowIds', { cook, target, windows });
     return {
       ...described,
       windowIds,
       windowId: async ({ signal: _signal, ...window } = {}) => (await windowIds([window]))[0],
-      read: ({ signal, ...window }: ReadOptions = {}) => engine.transfer('cook.window', { cook, target, window }, until(signal)),
+      read: ({ signal, ...window }: ReadOptions = {}) =>
+        engine.transfer('cook.window', { cook, target, window }, until(signal)),
     };
   }
 

@@ -10,7 +10,12 @@ export function createHandlers(options: ServerOptions): Required<Topic<Calls, Tr
   const cook = cookTopic(options.runtime);
   const files = fileTopic();
   return {
-    calls: { ...sessionTopic(options).calls, ...cook.calls, ...files.calls, ...recoveryTopic(options.settingsFolder).calls },
+    calls: {
+      ...sessionTopic(options).calls,
+      ...cook.calls,
+      ...files.calls,
+      ...recoveryTopic(options.settingsFolder).calls,
+    },
     transfers: { ...cook.transfers, ...files.transfers },
   };
 }

@@ -38,7 +38,10 @@ export function recoveryTopic(settingsFolder: string): Topic<RecoveryCalls> {
         const file = fileOf(draft.id);
         writeAtomically(file, JSON.stringify({ ...draft, pid: process.pid }));
         if (heartbeats.has(draft.id)) return;
-        heartbeats.set(draft.id, setInterval(() => utimes(file, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref());
+        heartbeats.set(
+          draft.id,
+          setInterval(() => utimes(file, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref(),
+        );
         caller.onClose(() => release(draft.id));
       },
       'recovery.drop'({ id }) {
