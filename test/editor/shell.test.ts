@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openEditor } from './support/editor.ts';
+
+const FLAT = { type: 'heightField', params: { size: [16, 16], spacing: 2 } };
+
+test('the shell is worked by keyboard, and remembers its theme and layout', async () => {
+  const editor = await openEditor({ graph: { nodes: { flat: FLAT } } });
+  const { page, folder } = editor;
+  const focusedPanel = () => page.evaluate(() => document.activeElement.closest('[data-panel]')?.dataset.panel);
+
+  await page.keyboard.press('?');
+  await expect.poll(() => page.getByRole('dialog', { name: 'Keyboard shortcuts' }).innerText()).toContain('Ctrl+Shift+S');
+  await page.keyboard.press('Escape');
+
+  for (const key of ['F10', 'ArrowRight', 'ArrowRight', 'End', 'Enter']) await page.keyboard.press(key);
+  await expect.poll(() => page.locator('html').getAttribute('data-theme')).toBe('light');
+
+  await editor.command('Problems');
+  await expect.poll(focusedPanel).toBe('problems');
+  const tab = page.locator('.dv-tab', { hasText: 'Problems' });
+  await tab.click({ button: 'middle' });
+  await tab.waitFor({ state: 'detached' });
+  const saved = () => JSON.parse(readFileSync(join(folder, '.talus', 'settings', 'settings.json'), 'utf8'));
+  await expect.poll(() => 'problems' in saved().layout.grid.panels).toBe(false);
+  await page.close();
+
+  const again = await openEditor({ folder, file: editor.file });
+  expect(await again.page.locator('html').getAttribute('data-theme')).toBe('light');
+  expect(await again.page.locator('.dv-tab', { hasText: 'Problems' }).count()).toBe(0);
+  await again.command('Reset layout');
+  await again.page.locator('.dv-tab', { hasText: 'Problems' }).waitFor();
+});
+
+test('an error leads to its node, and a name is only text', async () => {
+  const name = '<script>alert(1)<script>';
+  const editor = await openEditor({ graph: { nodes: { flat: FLAT, [name]: { type: 'fromThePlugin', params: { a: 1 } } } } });
+  const { page } = editor;
+  await page.locator('.status-bar').getByText(`${name}: There is no node type`).click();
+  expect(await page.evaluate(() => window.talus.document.getState().selection)).toEqual([name]);
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect.poll(() => readFileSync(editor.file, 'utf8')).toContain('"type": "fromThePlugin", "params": { "a": 1 }');
+});
