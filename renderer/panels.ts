@@ -1,5 +1,6 @@
 /** The editor's panels, one line each. A panel is a component without props that fills a flex column. */
 import type { ComponentType } from 'react';
+import { PresetsPanel } from './presets/PresetsPanel.tsx';
 import { ProblemsPanel } from './problems/ProblemsPanel.tsx';
 
 /** Where a panel starts: `main` is top left, `graph` is under it, `side` top right and `inspect` bottom right. */
@@ -14,6 +15,8 @@ export interface PanelType {
   readonly component: ComponentType;
 }
 
+// biome-ignore format: one line each
 export const PANELS: readonly PanelType[] = [
+  { id: 'presets', title: 'Presets', area: 'inspect', component: PresetsPanel },
   { id: 'problems', title: 'Problems', area: 'inspect', component: ProblemsPanel },
 ];

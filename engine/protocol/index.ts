@@ -5,10 +5,11 @@
  */
 import type { CookCalls, CookEvents, CookTransfers } from './cook.ts';
 import type { FileCalls, FileEvents, FileTransfers } from './files.ts';
+import type { PresetCalls } from './presets.ts';
 import type { RecoveryCalls } from './recovery.ts';
 import type { SessionCalls } from './session.ts';
 
-export interface Calls extends SessionCalls, CookCalls, FileCalls, RecoveryCalls {}
+export interface Calls extends SessionCalls, CookCalls, FileCalls, RecoveryCalls, PresetCalls {}
 export interface Transfers extends CookTransfers, FileTransfers {}
 export interface Events extends CookEvents, FileEvents {}
 

@@ -2,6 +2,7 @@ import { Dialogs } from '../controls/Dialog.tsx';
 import { Toasts } from '../controls/Toasts.tsx';
 import { Tooltips } from '../controls/Tooltips.tsx';
 import { DiskNotice } from '../files/DiskNotice.tsx';
+import { DropTarget } from '../files/DropTarget.tsx';
 import { Dock } from './Dock.tsx';
 import { MenuBar } from './MenuBar.tsx';
 import { StatusBar } from './StatusBar.tsx';
@@ -13,6 +14,7 @@ export function App() {
       <DiskNotice />
       <Dock />
       <StatusBar />
+      <DropTarget />
       <Dialogs />
       <Toasts />
       <Tooltips />

@@ -3,6 +3,7 @@ import type { Topic } from '../handlers.ts';
 import type { ServerOptions } from '../startServer.ts';
 import { cookTopic } from './cook.ts';
 import { fileTopic } from './files.ts';
+import { presetTopic } from './presets.ts';
 import { recoveryTopic } from './recovery.ts';
 import { sessionTopic } from './session.ts';
 
@@ -13,7 +14,7 @@ export function createHandlers(options: ServerOptions): Required<Topic<Calls, Tr
     calls: {
       ...sessionTopic(options).calls,
       ...cook.calls,
-      ...files.calls,
+      ...files.calls, ...presetTopic(options.settingsFolder).calls,
       ...recoveryTopic(options.settingsFolder).calls,
     },
     transfers: { ...cook.transfers, ...files.transfers },

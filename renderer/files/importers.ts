@@ -1,0 +1,29 @@
+import { hasExtension } from '../../engine/protocol/desktop.ts';
+import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
+import { withoutDots } from './names.ts';
+
+export interface Importer {
+  readonly type: NodeType;
+  readonly param: string;
+  readonly extensions: readonly string[];
+}
+
+const neededInputs = ({ inputs }: NodeType): number => Object.values(inputs).filter((port) => !port.optional).length;
+
+/** Every parameter that reads a file. Nodes that need no input come first, and newer versions before older. */
+export function importersOf(types: readonly NodeType[]): Importer[] {
+  const ranked = types.toSorted((a, b) => neededInputs(a) - neededInputs(b) || b.version - a.version);
+  return ranked.flatMap((type) =>
+    Object.entries(type.params).flatMap(([param, spec]) =>
+      spec.kind === 'inputFile' ? [{ type, param, extensions: withoutDots(spec.extensions) }] : [],
+    ),
+  );
+}
+
+export function importerFor(fileName: string, types: readonly NodeType[]): Importer {
+  const importers = importersOf(types);
+  const found = importers.find(({ extensions }) => hasExtension(fileName, extensions));
+  if (found) return found;
+  const known = [...new Set(importers.flatMap(({ extensions }) => extensions))].sort();
+  throw new Error(`No node imports ${fileName}. Talus reads: ${known.join(', ')}.`);
+}

@@ -1,0 +1,51 @@
+/** The presets within the open graph's reach, and the following of its links to them. */
+import { create } from 'zustand';
+import type { PresetAddress, PresetListing, StoredPreset } from '../../engine/protocol/presets.ts';
+import { followLinks, hasLinks } from '../../graph-runtime/document/presets.ts';
+import { editDocument, useDocument } from '../state/document.ts';
+import { engine } from '../state/engine.ts';
+import { sameJson } from '../state/nesting.ts';
+import { toast } from '../state/toasts.ts';
+
+const LINK_CHECK_MS = 2000;
+
+export const usePresets = create<PresetListing>(() => ({ presets: [], faults: [] }));
+
+/** The one that a link by this name leads to. */
+export const findPreset = (name: string): StoredPreset | undefined =>
+  usePresets.getState().presets.find((preset) => preset.name === name);
+
+export function projectFolder(): string | undefined {
+  const { file, folder } = useDocument.getState();
+  return file && folder;
+}
+
+export const addressOf = ({ shelf, name }: Omit<PresetAddress, 'folder'>): PresetAddress => ({ folder: projectFolder(), shelf, name });
+
+/** What the links were last brought up to date with. Following only a change lets the user undo it. */
+let followed: { opened: number; listing: PresetListing } | undefined;
+
+export async function refreshPresets(): Promise<void> {
+  const folder = projectFolder();
+  const listing = await engine.call('presets.list', { folder });
+  if (folder !== projectFolder()) return;
+  if (!sameJson(listing, usePresets.getState())) usePresets.setState(listing);
+
+  const { document, opened, gesture } = useDocument.getState();
+  if (gesture || sameJson(followed, { opened, listing })) return;
+  followed = { opened, listing };
+  const updated = followLinks(document, findPreset);
+  if (updated === document) return;
+  editDocument('Update linked presets', () => updated);
+  toast('Linked subnets were updated from their presets.');
+}
+
+export function startPresets(): void {
+  // The list on show stays when the engine is down or a folder cannot be read.
+  const refresh = () => refreshPresets().catch(() => {});
+  useDocument.subscribe((state, before) => {
+    if (state.opened !== before.opened || state.file !== before.file) refresh();
+  });
+  window.addEventListener('focus', refresh);
+  setInterval(() => hasLinks(useDocument.getState().document) && refresh(), LINK_CHECK_MS);
+}
