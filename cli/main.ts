@@ -13,6 +13,14 @@ const program = new Command('talus')
   .exitOverride();
 
 program
+  .command('open')
+  .description('open the editor')
+  .argument('[graph]', 'a .talus file')
+  .option('--browser', 'use a browser, even where Electron is available')
+  .option('--no-launch', 'only serve the editor, and print its address')
+  .action(async (graph, flags) => (await import('./open.ts')).openCommand(graph, flags));
+
+program
   .command('cook')
   .description('cook every node that writes files, with no display')
   .argument('<graph>', 'a .talus file')

@@ -54,7 +54,24 @@ async function buildRenderer() {
   const { build } = await import('vite');
   // A test runner sets this to `test`, which would bundle React's slow development build.
   process.env.NODE_ENV = 'production';
-  await build({ root: join(root, 'renderer'), configLoader: 'runner' });
+  const { default: react } = await import('@vitejs/plugin-react');
+  await build({
+    root: join(root, 'renderer'),
+    configFile: false,
+    // Relative, since the page is served under its token.
+    base: './',
+    plugins: [react()],
+    logLevel: 'warn',
+    build: {
+      outDir: join(dist, 'renderer'),
+      emptyOutDir: false,
+      // The content policy allows no inlined font.
+      assetsInlineLimit: 0,
+      // The page comes from this machine, where size costs little.
+      chunkSizeWarningLimit: 5000,
+      reportCompressedSize: false,
+    },
+  });
 }
 
 async function buildElectron() {

@@ -26,7 +26,9 @@ export function shelfFolders(graphFolder: string | undefined, settingsFolder: st
 function filesOf(folder: string, name: string): { file: string; thumbnail: string } {
   if (name.trim() === '') throw new Error('A preset needs a name.');
   if (name.length > LONGEST_NAME || /[\\/:*?"<>|\p{Cc}]|^\./u.test(name)) {
-    throw new Error(`A preset’s name has at most ${LONGEST_NAME} characters, no dot first, and none of \\ / : * ? " < > |.`);
+    throw new Error(
+      `A preset’s name has at most ${LONGEST_NAME} characters, no dot first, and none of \\ / : * ? " < > |.`,
+    );
   }
   return { file: join(folder, name + SUFFIX), thumbnail: join(folder, `${name}.png`) };
 }

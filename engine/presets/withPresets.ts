@@ -14,7 +14,12 @@ export interface PresetOptions {
   readonly apply?: readonly (readonly [node: string, preset: string])[];
 }
 
-function applyAt<Changed extends Graph>(graph: Changed, [name, ...rest]: string[], preset: Preset, catalogue: Catalogue): Changed {
+function applyAt<Changed extends Graph>(
+  graph: Changed,
+  [name, ...rest]: string[],
+  preset: Preset,
+  catalogue: Catalogue,
+): Changed {
   const node = own(graph.nodes, name);
   if (!node) throw new Error(`There is no node "${name}".${suggest(name, Object.keys(graph.nodes))}`);
   const changed =
@@ -25,7 +30,10 @@ function applyAt<Changed extends Graph>(graph: Changed, [name, ...rest]: string[
 }
 
 /** Brings linked subnets up to date, then applies the presets asked for. A damaged file that is needed is an error. */
-export function withPresets<Changed extends Graph>(graph: Changed, { folder, catalogue, apply = [] }: PresetOptions): Changed {
+export function withPresets<Changed extends Graph>(
+  graph: Changed,
+  { folder, catalogue, apply = [] }: PresetOptions,
+): Changed {
   const folders = shelfFolders(folder, settingsFolder());
   const find = (name: string): Preset | undefined => {
     const { presets, faults } = listPresets(folders, name);

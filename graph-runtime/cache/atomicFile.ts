@@ -12,7 +12,7 @@ export function temporaryBeside(path: string): string {
   return join(dirname(path), `.talus-${machine}-${process.pid}-${threadId}_${temporaries++}.tmp`);
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

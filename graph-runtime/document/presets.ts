@@ -45,7 +45,11 @@ export type FindPreset = (name: string) => Preset | undefined;
  * Brings every linked node up to date with its preset, however deep. One whose preset is not found keeps the copy
  * that it holds. `within` names the presets being expanded, so that one which holds itself is not expanded for ever.
  */
-export function followLinks<Linked extends Graph>(graph: Linked, find: FindPreset, within: readonly string[] = []): Linked {
+export function followLinks<Linked extends Graph>(
+  graph: Linked,
+  find: FindPreset,
+  within: readonly string[] = [],
+): Linked {
   const follow = (node: GraphNode): GraphNode => {
     const preset = node.preset === undefined || within.includes(node.preset) ? undefined : find(node.preset);
     const source = preset?.node.type === node.type ? preset.node.graph : undefined;
@@ -56,7 +60,9 @@ export function followLinks<Linked extends Graph>(graph: Linked, find: FindPrese
     return isCurrent ? node : withGraph(node, followed);
   };
   const nodes = Object.entries(graph.nodes).map(([name, node]) => [name, follow(node)] as const);
-  return nodes.every(([name, node]) => node === graph.nodes[name]) ? graph : { ...graph, nodes: Object.fromEntries(nodes) };
+  return nodes.every(([name, node]) => node === graph.nodes[name])
+    ? graph
+    : { ...graph, nodes: Object.fromEntries(nodes) };
 }
 
 export function hasLinks({ nodes }: Graph): boolean {
@@ -64,7 +70,10 @@ export function hasLinks({ nodes }: Graph): boolean {
 }
 
 function withoutLayout({ layout: _layout, ...graph }: Graph): Graph {
-  const nodes = Object.entries(graph.nodes).map(([name, node]) => [name, { ...node, graph: node.graph && withoutLayout(node.graph) }]);
+  const nodes = Object.entries(graph.nodes).map(([name, node]) => [
+    name,
+    { ...node, graph: node.graph && withoutLayout(node.graph) },
+  ]);
   return { ...graph, nodes: Object.fromEntries(nodes) };
 }
 

@@ -46,8 +46,18 @@ export function PresetCard({ preset }: { preset: StoredPreset }) {
   };
   return (
     <>
-      <button type="button" className="card" aria-haspopup="menu" aria-expanded={anchor !== undefined} data-tooltip={preset.description} onClick={toggleMenu} onContextMenu={toggleMenu}>
-        <span className="card-picture">{picture ? <img src={picture} alt="" /> : <Icon size={22} strokeWidth={1.25} />}</span>
+      <button
+        type="button"
+        className="card"
+        aria-haspopup="menu"
+        aria-expanded={anchor !== undefined}
+        data-tooltip={preset.description}
+        onClick={toggleMenu}
+        onContextMenu={toggleMenu}
+      >
+        <span className="card-picture">
+          {picture ? <img src={picture} alt="" /> : <Icon size={22} strokeWidth={1.25} />}
+        </span>
         <strong>{preset.name}</strong>
         <small>{preset.node.type}</small>
       </button>

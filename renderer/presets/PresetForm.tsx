@@ -6,7 +6,11 @@ import { Dialog } from '../controls/Dialog.tsx';
 import { projectFolder } from './library.ts';
 import './presets.css';
 
-export const SHELF_TITLES: Record<Shelf, string> = { project: 'Beside this graph', library: 'My library', shipped: 'Built in' };
+export const SHELF_TITLES: Record<Shelf, string> = {
+  project: 'Beside this graph',
+  library: 'My library',
+  shipped: 'Built in',
+};
 
 export interface PresetDetails {
   readonly name: string;
@@ -53,7 +57,11 @@ export function PresetForm({ title, initial, picture, choosesShelf, onSubmit, on
         {picture && <img src={picture} alt="The thumbnail, from the viewport" />}
         <label>
           Name
-          <input value={name} onFocus={(event) => event.target.select()} onChange={(event) => setName(event.target.value)} />
+          <input
+            value={name}
+            onFocus={(event) => event.target.select()}
+            onChange={(event) => setName(event.target.value)}
+          />
         </label>
         <label>
           Description

@@ -16,7 +16,9 @@ export function PresetsPanel() {
   const { presets, faults } = usePresets();
   const [query, setQuery] = useState('');
   const [onlyFitting, setOnlyFitting] = useState(false);
-  const selectedType = useDocument((state) => state.selection.map((name) => currentGraph(state).nodes[name].type).at(-1));
+  const selectedType = useDocument((state) =>
+    state.selection.map((name) => currentGraph(state).nodes[name].type).at(-1),
+  );
   const visible = usePanelVisible();
   useEffect(() => {
     if (visible) attempt(refreshPresets);
@@ -31,9 +33,26 @@ export function PresetsPanel() {
   return (
     <>
       <div className="toolbar">
-        <input className="spacer" type="search" aria-label="Search presets" placeholder="Search presets" value={query} onChange={(event) => setQuery(event.target.value)} />
-        <IconButton icon={Funnel} label="Only those for the selected node" pressed={onlyFitting} onClick={() => setOnlyFitting(!onlyFitting)} />
-        <IconButton icon={BookmarkPlus} label="Save the selected node as a preset" disabled={!selectedType} onClick={() => runCommand('presets.save')} />
+        <input
+          className="spacer"
+          type="search"
+          aria-label="Search presets"
+          placeholder="Search presets"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+        <IconButton
+          icon={Funnel}
+          label="Only those for the selected node"
+          pressed={onlyFitting}
+          onClick={() => setOnlyFitting(!onlyFitting)}
+        />
+        <IconButton
+          icon={BookmarkPlus}
+          label="Save the selected node as a preset"
+          disabled={!selectedType}
+          onClick={() => runCommand('presets.save')}
+        />
       </div>
       <div className="preset-shelves">
         {faults.map((fault) => (

@@ -17,7 +17,11 @@ const THUMBNAIL_SIZE = [320, 180] as const;
 function currentScope(): Scope {
   const { document, path } = useDocument.getState();
   const catalogue = getCatalogue();
-  const enter = (place: Scope, name: string): Scope => ({ graph: place.graph.nodes[name].graph as Graph, catalogue, outer: { place, name } });
+  const enter = (place: Scope, name: string): Scope => ({
+    graph: place.graph.nodes[name].graph as Graph,
+    catalogue,
+    outer: { place, name },
+  });
   return path.reduce(enter, { graph: document, catalogue });
 }
 
@@ -41,18 +45,33 @@ export async function saveAsPreset(nodeName: string): Promise<void> {
   const node = portableNode(nodeName);
   const picture = takeSnapshot(...THUMBNAIL_SIZE);
   const name = currentGraph().nodes[nodeName].preset ?? nodeName;
-  const initial: PresetDetails = { name, description: findPreset(name)?.description ?? '', shelf: projectFolder() ? 'project' : 'library' };
+  const initial: PresetDetails = {
+    name,
+    description: findPreset(name)?.description ?? '',
+    shelf: projectFolder() ? 'project' : 'library',
+  };
   const submit = async (details: PresetDetails): Promise<boolean> => {
     await refreshPresets();
-    const isSame = ({ name, shelf }: StoredPreset) => shelf === details.shelf && name.toLowerCase() === details.name.toLowerCase();
+    const isSame = ({ name, shelf }: StoredPreset) =>
+      shelf === details.shelf && name.toLowerCase() === details.name.toLowerCase();
     const warning = 'A preset of that name is already there. Subnets linked to it will follow.';
-    if (usePresets.getState().presets.some(isSame) && !(await ask(`Replace ${details.name}?`, warning, ['Replace']))) return false;
+    if (usePresets.getState().presets.some(isSame) && !(await ask(`Replace ${details.name}?`, warning, ['Replace'])))
+      return false;
     await engine.call('presets.save', { ...addressOf(details), ...details, node, thumbnail: picture?.split(',')[1] });
     await refreshPresets();
     toast(`Saved the preset ${details.name}.`, { tone: 'success' });
     return true;
   };
-  await showDialog((close) => <PresetForm title="Save as preset" initial={initial} picture={picture} choosesShelf onSubmit={submit} onClose={close} />);
+  await showDialog((close) => (
+    <PresetForm
+      title="Save as preset"
+      initial={initial}
+      picture={picture}
+      choosesShelf
+      onSubmit={submit}
+      onClose={close}
+    />
+  ));
 }
 
 function relink<Linked extends Graph>(graph: Linked, from: string, to: string): Linked {
@@ -61,13 +80,17 @@ function relink<Linked extends Graph>(graph: Linked, from: string, to: string): 
     ...(node.preset === from && { preset: to }),
     ...(node.graph && { graph: relink(node.graph, from, to) }),
   });
-  return { ...graph, nodes: Object.fromEntries(Object.entries(graph.nodes).map(([name, node]) => [name, rename(node)])) };
+  return {
+    ...graph,
+    nodes: Object.fromEntries(Object.entries(graph.nodes).map(([name, node]) => [name, rename(node)])),
+  };
 }
 
 export async function renamePreset(preset: StoredPreset): Promise<void> {
   const submit = async ({ name: newName, description }: PresetDetails): Promise<boolean> => {
     await engine.call('presets.rename', { ...addressOf(preset), newName, description });
-    if (findPreset(preset.name)?.file === preset.file) editDocument('Rename preset', (document) => relink(document, preset.name, newName));
+    if (findPreset(preset.name)?.file === preset.file)
+      editDocument('Rename preset', (document) => relink(document, preset.name, newName));
     await refreshPresets();
     return true;
   };
@@ -82,7 +105,8 @@ export async function deletePreset(preset: StoredPreset): Promise<void> {
 }
 
 /** A link goes by name, so a preset that another shelf's hides cannot be linked to. */
-export const canLink = (preset: StoredPreset): boolean => Boolean(preset.node.graph) && findPreset(preset.name)?.file === preset.file;
+export const canLink = (preset: StoredPreset): boolean =>
+  Boolean(preset.node.graph) && findPreset(preset.name)?.file === preset.file;
 
 export function placePreset(preset: StoredPreset, linked = false): void {
   placeNode(`Add ${preset.name}`, preset.name, nodeFromPreset(preset, linked));

@@ -20,7 +20,11 @@ export function projectFolder(): string | undefined {
   return file && folder;
 }
 
-export const addressOf = ({ shelf, name }: Omit<PresetAddress, 'folder'>): PresetAddress => ({ folder: projectFolder(), shelf, name });
+export const addressOf = ({ shelf, name }: Omit<PresetAddress, 'folder'>): PresetAddress => ({
+  folder: projectFolder(),
+  shelf,
+  name,
+});
 
 /** What the links were last brought up to date with. Following only a change lets the user undo it. */
 let followed: { opened: number; listing: PresetListing } | undefined;

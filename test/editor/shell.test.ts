@@ -11,7 +11,9 @@ test('the shell is worked by keyboard, and remembers its theme and layout', asyn
   const focusedPanel = () => page.evaluate(() => document.activeElement.closest('[data-panel]')?.dataset.panel);
 
   await page.keyboard.press('?');
-  await expect.poll(() => page.getByRole('dialog', { name: 'Keyboard shortcuts' }).innerText()).toContain('Ctrl+Shift+S');
+  await expect
+    .poll(() => page.getByRole('dialog', { name: 'Keyboard shortcuts' }).innerText())
+    .toContain('Ctrl+Shift+S');
   await page.keyboard.press('Escape');
 
   for (const key of ['F10', 'ArrowRight', 'ArrowRight', 'End', 'Enter']) await page.keyboard.press(key);
@@ -20,7 +22,7 @@ test('the shell is worked by keyboard, and remembers its theme and layout', asyn
   await editor.command('Problems');
   await expect.poll(focusedPanel).toBe('problems');
   const tab = page.locator('.dv-tab', { hasText: 'Problems' });
-  await tab.click({ button: 'middle' });
+  await tab.locator('.dv-default-tab-action').click();
   await tab.waitFor({ state: 'detached' });
   const saved = () => JSON.parse(readFileSync(join(folder, '.talus', 'settings', 'settings.json'), 'utf8'));
   await expect.poll(() => 'problems' in saved().layout.grid.panels).toBe(false);
@@ -35,7 +37,9 @@ test('the shell is worked by keyboard, and remembers its theme and layout', asyn
 
 test('an error leads to its node, and a name is only text', async () => {
   const name = '<script>alert(1)<script>';
-  const editor = await openEditor({ graph: { nodes: { flat: FLAT, [name]: { type: 'fromThePlugin', params: { a: 1 } } } } });
+  const editor = await openEditor({
+    graph: { nodes: { flat: FLAT, [name]: { type: 'fromThePlugin', params: { a: 1 } } } },
+  });
   const { page } = editor;
   await page.locator('.status-bar').getByText(`${name}: There is no node type`).click();
   expect(await page.evaluate(() => window.talus.document.getState().selection)).toEqual([name]);

@@ -14,7 +14,8 @@ export function createHandlers(options: ServerOptions): Required<Topic<Calls, Tr
     calls: {
       ...sessionTopic(options).calls,
       ...cook.calls,
-      ...files.calls, ...presetTopic(options.settingsFolder).calls,
+      ...files.calls,
+      ...presetTopic(options.settingsFolder).calls,
       ...recoveryTopic(options.settingsFolder).calls,
     },
     transfers: { ...cook.transfers, ...files.transfers },

@@ -1,4 +1,11 @@
-import { deletePreset, listPresets, readThumbnail, renamePreset, shelfFolders, writePreset } from '../../presets/shelves.ts';
+import {
+  deletePreset,
+  listPresets,
+  readThumbnail,
+  renamePreset,
+  shelfFolders,
+  writePreset,
+} from '../../presets/shelves.ts';
 import type { PresetAddress, PresetCalls } from '../../protocol/presets.ts';
 import type { Topic } from '../handlers.ts';
 
@@ -20,9 +27,11 @@ export function presetTopic(settingsFolder: string): Topic<PresetCalls> {
       'presets.save'({ thumbnail, ...request }) {
         writePreset(writableFolderOf(request), request, thumbnail ? Buffer.from(thumbnail, 'base64') : undefined);
       },
-      'presets.rename': (request) => renamePreset(writableFolderOf(request), request.name, request.newName, request.description),
+      'presets.rename': (request) =>
+        renamePreset(writableFolderOf(request), request.name, request.newName, request.description),
       'presets.delete': (request) => deletePreset(writableFolderOf(request), request.name),
-      'presets.thumbnail': (request) => `data:image/png;base64,${readThumbnail(folderOf(request), request.name).toString('base64')}`,
+      'presets.thumbnail': (request) =>
+        `data:image/png;base64,${readThumbnail(folderOf(request), request.name).toString('base64')}`,
     },
   };
 }

@@ -23,8 +23,13 @@ test('results cross the wire exactly as the library gives them', async () => {
   const field = await direct.result('__proto__');
   const window = { level: 1, window: { column: 2, row: 3, slice: 0, columns: 5, rows: 4, slices: 1 } };
 
-  expect(await engine.call('cook.describe', { cook, target: '__proto__' })).toMatchObject({ id: field.id, lattice: field.lattice });
-  expect(await engine.call('cook.windowIds', { cook, target: '__proto__', windows: [window] })).toEqual([await field.windowId(window)]);
+  expect(await engine.call('cook.describe', { cook, target: '__proto__' })).toMatchObject({
+    id: field.id,
+    lattice: field.lattice,
+  });
+  expect(await engine.call('cook.windowIds', { cook, target: '__proto__', windows: [window] })).toEqual([
+    await field.windowId(window),
+  ]);
   expect(await engine.transfer('cook.window', { cook, target: '__proto__', window })).toEqual(await field.read(window));
   const geometry = await engine.transfer('cook.geometry', { cook, target: 'even' });
   const expected = await (await direct.result('even')).read();
@@ -33,7 +38,9 @@ test('results cross the wire exactly as the library gives them', async () => {
   const failure = await engine.transfer('cook.geometry', { cook, target: 'wrong' }).catch((error) => error);
   expect(failure).toBeInstanceOf(NodeError);
   expect(failure.node).toBe('wrong');
-  await expect.poll(() => events.at(-1)).toMatchObject({ busy: false, report: { nodes: { wrong: { status: 'failed' } } } });
+  await expect
+    .poll(() => events.at(-1))
+    .toMatchObject({ busy: false, report: { nodes: { wrong: { status: 'failed' } } } });
 
   await engine.call('cook.close', { cook });
   await expect(engine.transfer('cook.geometry', { cook, target: 'even' })).rejects.toBeInstanceOf(Cancelled);

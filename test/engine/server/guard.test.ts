@@ -6,14 +6,20 @@ import { serve } from './support.ts';
 
 /** `fetch` would tidy the path and refuse to set Host. */
 async function statusOf(address, path, headers = {}, method = 'GET') {
-  const [response] = await once(request({ host: '127.0.0.1', port: new URL(address).port, path, headers, method }).end(), 'response');
+  const [response] = await once(
+    request({ host: '127.0.0.1', port: new URL(address).port, path, headers, method }).end(),
+    'response',
+  );
   response.resume();
   return response.statusCode;
 }
 
 function opens(url, options = {}) {
   const socket = new WebSocket(url, options);
-  return once(socket, 'open').then(() => true, () => false);
+  return once(socket, 'open').then(
+    () => true,
+    () => false,
+  );
 }
 
 test('a request needs the token, a loopback Host and no foreign Origin', async () => {
@@ -26,7 +32,12 @@ test('a request needs the token, a loopback Host and no foreign Origin', async (
   expect(await statusOf(address, pathname, { origin })).toBe(200);
   expect(await statusOf(address, pathname, { host: 'localhost:9000' })).toBe(200);
   for (const path of ['/', '/index.html', wrongToken, '//']) expect(await statusOf(address, path)).toBe(403);
-  for (const headers of [{ host: 'other.invalid' }, { host: 'localhost.other.invalid' }, { origin: 'http://other.invalid' }, { origin: 'null' }]) {
+  for (const headers of [
+    { host: 'other.invalid' },
+    { host: 'localhost.other.invalid' },
+    { origin: 'http://other.invalid' },
+    { origin: 'null' },
+  ]) {
     expect(await statusOf(address, pathname, headers)).toBe(403);
     expect(await statusOf(address, transfer, headers, 'POST')).toBe(403);
     expect(await opens(`${address}socket`, { headers })).toBe(false);
@@ -37,7 +48,13 @@ test('a request needs the token, a loopback Host and no foreign Origin', async (
 
 test('only the page’s own files are served, under a policy that allows no foreign script', async () => {
   const { address, folder } = await serve();
-  for (const route of ['../private.html', '%2e%2e/private.html', '..%2fprivate.html', `${folder}/private.html`, '__proto__']) {
+  for (const route of [
+    '../private.html',
+    '%2e%2e/private.html',
+    '..%2fprivate.html',
+    `${folder}/private.html`,
+    '__proto__',
+  ]) {
     expect(await statusOf(address, new URL(address).pathname + route)).toBe(404);
   }
   const response = await fetch(address);

@@ -18,6 +18,7 @@ export async function serve(runtime = NO_RUNTIME) {
   const server = await startServer({ runtime, pageFolder, settingsFolder: join(folder, 'settings') });
   onTestFinished(() => server.close());
   const events = [];
-  const client = () => connect(server.address, { Socket: WebSocket, onEvent: (name, data) => events.push({ name, ...data }) });
+  const client = () =>
+    connect(server.address, { Socket: WebSocket, onEvent: (name, data) => events.push({ name, ...data }) });
   return { address: server.address, folder, events, client, engine: await client() };
 }

@@ -1,7 +1,17 @@
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
 import {
-  beginGesture, cancelGesture, edit, goTo, isDirty, loadDocument, redo, revealNode, select, undo, useDocument,
+  beginGesture,
+  cancelGesture,
+  edit,
+  goTo,
+  isDirty,
+  loadDocument,
+  redo,
+  revealNode,
+  select,
+  undo,
+  useDocument,
 } from '../../../renderer/state/document.ts';
 import { cooksAlike } from '../../../renderer/state/nesting.ts';
 import { useToasts } from '../../../renderer/state/toasts.ts';
@@ -12,7 +22,10 @@ const START = {
   nodes: { a: { type: 'noise' }, box: { type: 'subnet', preset: 'Hills', graph: { nodes: { b: { type: 'noise' } } } } },
 };
 const state = useDocument.getState;
-const seeded = (name, seed) => (graph) => ({ ...graph, nodes: { ...graph.nodes, [name]: { type: 'noise', params: { seed } } } });
+const seeded = (name, seed) => (graph) => ({
+  ...graph,
+  nodes: { ...graph.nodes, [name]: { type: 'noise', params: { seed } } },
+});
 const moved = (graph) => ({ ...graph, layout: { nodes: { b: { position: [1, 2] } } } });
 
 beforeEach(() => loadDocument(START, { folder: '/', saved: START }));
@@ -68,8 +81,20 @@ test('moving nodes neither cooks nor breaks a link to a preset; editing them doe
 
 test('whatever was done can be undone and redone', () => {
   const action = fc.oneof(
-    fc.tuple(fc.constantFrom('a', 'c', '__proto__'), fc.nat(3)).map(([name, seed]) => () => edit('Seed', seeded(name, seed))),
-    fc.constantFrom(undo, redo, cancelGesture, () => beginGesture('Drag'), () => goTo(['box']), () => goTo([]), () => select(['a'])),
+    fc.tuple(fc.constantFrom('a', 'c', '__proto__'), fc.nat(3)).map(
+      ([name, seed]) =>
+        () =>
+          edit('Seed', seeded(name, seed)),
+    ),
+    fc.constantFrom(
+      undo,
+      redo,
+      cancelGesture,
+      () => beginGesture('Drag'),
+      () => goTo(['box']),
+      () => goTo([]),
+      () => select(['a']),
+    ),
   );
   const property = fc.property(fc.array(action, { maxLength: 40 }), (actions) => {
     loadDocument(START, { folder: '/', saved: START });
