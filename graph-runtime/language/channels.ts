@@ -1,9 +1,8 @@
 /** Channels are the parameters that a wrangle makes for itself by calling `chf`, `chi`, `chv`, `chs` or `chramp`. */
-import type { Ramp } from '../maths/ramp.ts';
 import type { ChannelValue } from '../node/param.ts';
 import { compile } from './compiler/compile.ts';
 import { defaultRamp } from './functions/channels.ts';
-import { codeTokens, numberValue, stringValue, type Token } from './lexer.ts';
+import { codeTokens, stringValue, type Token } from './lexer.ts';
 
 export interface Channel {
   readonly name: string;
@@ -21,45 +20,32 @@ const KINDS = new Map<string, Channel['kind']>([
   ['chramp', 'ramp'],
 ]);
 
-/** `rest` is what follows the name, up to the closing bracket. */
-function defaultOf(kind: Channel['kind'], rest: readonly Token[]): ChannelValue | Ramp {
-  if (kind === 'ramp') return defaultRamp(false);
-  if (kind === 'text') return rest[1]?.kind === 'string' ? stringValue(rest[1]) : '';
-  const numbers = rest.flatMap((token, index) =>
-    token.kind === 'number' ? [numberValue(token) * (rest[index - 1]?.text === '-' ? -1 : 1)] : [],
-  );
-  const [x = 0, y = x, z = x] = numbers;
-  return kind === 'vector' ? [x, y, z] : x;
-}
+const BLANKS: Readonly<Record<Channel['kind'], ChannelValue>> = {
+  float: 0,
+  int: 0,
+  vector: [0, 0, 0],
+  text: '',
+  ramp: defaultRamp(false),
+  colourRamp: defaultRamp(true),
+};
 
 /** Every call, in order. It reads tokens, not the tree, so channels outlast a slip elsewhere in the code. */
-export function channelCalls(tokens: readonly Token[]): (Channel & { readonly hasDefault: boolean })[] {
+export function channelCalls(tokens: readonly Token[]): Omit<Channel, 'default'>[] {
   return tokens.flatMap((token, index) => {
     const kind = KINDS.get(token.text);
-    if (!kind || tokens[index + 1]?.text !== '(' || tokens[index + 2]?.kind !== 'string') return [];
-    const following = tokens.slice(index + 3, index + 16);
-    const rest = following.slice(
-      0,
-      Math.max(
-        following.findIndex(({ text }) => text === ')'),
-        0,
-      ),
-    );
-    return [
-      { name: stringValue(tokens[index + 2]), kind, default: defaultOf(kind, rest), hasDefault: rest.length > 0 },
-    ];
+    const isCall = kind && tokens[index + 1]?.text === '(' && tokens[index + 2]?.kind === 'string';
+    return isCall ? [{ name: stringValue(tokens[index + 2]), kind }] : [];
   });
 }
 
 /** The channels of a wrangle, in the order that the code first names them. */
 export function channelsOf(source: string): Channel[] {
   const calls = channelCalls(codeTokens(source));
-  const hasRamps = calls.some(({ kind }) => kind === 'ramp');
-  const colourRamps = hasRamps ? compile(source, { language: 'wrangle', runOver: 'point' }).colourRamps : undefined;
-  return [...new Set(calls.map(({ name }) => name))].map((name) => {
-    if (colourRamps?.has(name)) return { name, kind: 'colourRamp', default: defaultRamp(true) };
-    const named = calls.filter((call) => call.name === name);
-    const chosen = named.find(({ hasDefault }) => hasDefault) ?? named[0];
-    return { name, kind: chosen.kind, default: chosen.default };
+  if (calls.length === 0) return [];
+  const { colourRamps, channelDefaults } = compile(source, { language: 'wrangle', runOver: 'point' });
+  const firsts = calls.filter(({ name }, index) => calls.findIndex((call) => call.name === name) === index);
+  return firsts.map(({ name, kind: called }) => {
+    const kind = colourRamps.has(name) ? 'colourRamp' : called;
+    return { name, kind, default: channelDefaults.get(name) ?? BLANKS[kind] };
   });
 }

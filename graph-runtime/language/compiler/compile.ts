@@ -1,4 +1,5 @@
 /** Source to JavaScript text. Nothing is evaluated here, so the editor checks code with the very same compiler. */
+import type { ChannelValue } from '../../node/param.ts';
 import { CodeError, type Diagnostic, diagnose } from '../diagnostics.ts';
 import type { AttributeUse } from '../host.ts';
 import { parseLoneExpression, parseProgram } from '../parser.ts';
@@ -17,6 +18,7 @@ export interface Program {
   readonly attributes: readonly AttributeUse[];
   readonly fieldUses: readonly FieldUse[];
   readonly colourRamps: ReadonlySet<string>;
+  readonly channelDefaults: ReadonlyMap<string, ChannelValue>;
 }
 
 function emitResult(scope: Scope, source: string): void {
@@ -52,6 +54,7 @@ export function compile(source: string, setting: Setting): Program {
     stores: [],
     fieldUses: [],
     colourRamps: new Set(),
+    channelDefaults: new Map(),
     guesses: 0,
   };
   try {
@@ -78,5 +81,6 @@ export function compile(source: string, setting: Setting): Program {
     attributes: [...unit.attributes.values()].map(({ use }) => use),
     fieldUses: unit.fieldUses,
     colourRamps: unit.colourRamps,
+    channelDefaults: unit.channelDefaults,
   };
 }

@@ -31,6 +31,11 @@ export const NOTHING: Value = { type: 'void', parts: [] };
 /** The JavaScript name of the current element's number. */
 export const ELEMENT = 'element';
 
+/** The number that a part stands for, if it came from `Emitter.literal`. */
+export function literalOf(part: string): number | undefined {
+  return part.startsWith('(') ? Number(part.slice(1, -1)) : undefined;
+}
+
 const MOST_LINES = 30_000;
 
 export class Emitter {

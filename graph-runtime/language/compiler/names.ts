@@ -4,7 +4,7 @@ import { suggest } from '../../errors.ts';
 import { CodeError, type Span } from '../diagnostics.ts';
 import { isScalar, isVector, sizeOf, type Type, typeOfSize, withArticle } from '../types.ts';
 import { truncate } from './convert.ts';
-import type { Emitter, Value } from './emitter.ts';
+import type { Value } from './emitter.ts';
 import type { Unit } from './scope.ts';
 
 export const CONSTANTS: ReadonlyMap<string, readonly [Type, number]> = new Map([
@@ -38,9 +38,10 @@ function componentOf(name: string, value: Json, type: Type, component: number): 
   throw new Error(`"${name}" is ${JSON.stringify(value)}, but the code reads it as ${withArticle(type)}.`);
 }
 
-export function outsideValue(code: Emitter, name: string, type: Type, fallback: Json = 0): Value {
+export function outsideValue({ code, channelDefaults }: Unit, name: string, type: Type): Value {
+  const fallback = (): Json => channelDefaults.get(name) ?? (type === 'string' ? '' : 0);
   const parts = Array.from({ length: sizeOf(type) }, (_, component) =>
-    code.slot((host) => componentOf(name, host.value(name) ?? fallback, type, component)),
+    code.slot((host) => componentOf(name, host.value(name) ?? fallback(), type, component)),
   );
   return { type, parts };
 }
@@ -55,5 +56,5 @@ export function namedValue(unit: Unit, name: string, span: Span, nearby: readonl
   }
   if (type === 'void') throw new CodeError(span, `"${name}" is not a number, a vector or a string.`);
   if (type === 'unknown') unit.guesses++;
-  return outsideValue(unit.code, name, type === 'unknown' ? 'float' : type);
+  return outsideValue(unit, name, type === 'unknown' ? 'float' : type);
 }

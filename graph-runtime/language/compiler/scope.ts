@@ -1,4 +1,5 @@
 import type { Domain } from '../../data/geometry.ts';
+import type { ChannelValue } from '../../node/param.ts';
 import type { CodeError } from '../diagnostics.ts';
 import type { AttributeUse } from '../host.ts';
 import type { StatementOf } from '../syntax.ts';
@@ -42,6 +43,8 @@ export interface Unit {
   readonly stores: (() => void)[];
   readonly fieldUses: FieldUse[];
   readonly colourRamps: Set<string>;
+  /** The first default that the code gives for each channel. */
+  readonly channelDefaults: Map<string, ChannelValue>;
   /** How often a type had to be guessed. */
   guesses: number;
 }

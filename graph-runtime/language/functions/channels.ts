@@ -1,7 +1,8 @@
 import type { Json } from '../../document/types.ts';
 import { type Ramp, rampAt } from '../../maths/ramp.ts';
+import type { ChannelValue } from '../../node/param.ts';
 import { convert } from '../compiler/convert.ts';
-import type { Value } from '../compiler/emitter.ts';
+import { literalOf, type Value } from '../compiler/emitter.ts';
 import { namedValue, outsideValue } from '../compiler/names.ts';
 import { CodeError } from '../diagnostics.ts';
 import { builtin, type Call } from './builtin.ts';
@@ -16,6 +17,13 @@ function channelName({ args, span }: Call): string {
   return constant;
 }
 
+function writtenDefault({ args: [, value], span }: Call): ChannelValue {
+  if (value.constant !== undefined) return value.constant;
+  const [x, y, z] = value.parts.map(literalOf);
+  if (z !== undefined && x !== undefined && y !== undefined) return [x, y, z];
+  throw new CodeError(span, 'A channel’s default must be written out, such as 0.5 or {0, 1, 0}.');
+}
+
 function readChannel(call: Call, keepsType = false): Value {
   const { unit, code, args, returns, span } = call;
   const name = channelName(call);
@@ -23,10 +31,8 @@ function readChannel(call: Call, keepsType = false): Value {
     const value = namedValue(unit, name, span);
     return keepsType ? value : convert(code, value, returns, span);
   }
-  if (args[1] && args[1].constant === undefined && !args[1].parts.every((part) => part.startsWith('('))) {
-    throw new CodeError(span, 'A channel’s default must be written out, such as 0.5 or {0, 1, 0}.');
-  }
-  return outsideValue(code, name, returns, returns === 'string' ? '' : 0);
+  if (args[1] && !unit.channelDefaults.has(name)) unit.channelDefaults.set(name, writtenDefault(call));
+  return outsideValue(unit, name, returns);
 }
 
 function asRamp(name: string, value: Json, colours: boolean): Ramp {

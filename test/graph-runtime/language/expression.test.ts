@@ -72,8 +72,9 @@ test('channels are listed in order, even from code with a slip in it', () => {
     'n int',
     'up vector',
   ]);
+  expect(channelsOf(`${code} if (`)).toHaveLength(5);
   expect(
-    channelsOf(`${code} if (`)
+    channelsOf(code)
       .map((channel) => channel.default)
       .slice(1),
   ).toEqual([

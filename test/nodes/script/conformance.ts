@@ -1,0 +1,3 @@
+export default {
+  wrangle: { params: { code: 'f@ripple = noise(@P / 30) + rand(@P) * chf("grain", 0.1);' } },
+};
