@@ -1,5 +1,7 @@
 import { latticeAtLevel, windowBounds } from '../../graph-runtime/data/lattice.ts';
-import type { Bounds, Vector2 } from '../../graph-runtime/data/vector.ts';
+import type { Bounds, Vector2, Vector3 } from '../../graph-runtime/data/vector.ts';
+import { suggest } from '../../graph-runtime/errors.ts';
+import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import type { FieldRead } from '../../graph-runtime/node/plan.ts';
@@ -59,10 +61,16 @@ export const stamp = defineNode({
     const placement = placementOf(record, pivot);
     const bounds = footprint(placement, half);
     const pieces = plan.once(stampPiece, {}, { record, bounds }).get('pieces');
-    // A block that the stamp misses reads one fixed corner, so its key stays as it is while the stamp moves.
-    const from = (block: Bounds): Bounds =>
-      overlap(block, bounds) ? sourceBounds(placement, block) : { min, max: min };
-    for (const name of [layer, stampMask || layer]) layerAs(source, name);
+    // Neither a block that the stamp misses nor the ground as a whole reads anything new as the stamp moves.
+    const from = (block: Bounds): Bounds => {
+      if (!overlap(block, bounds)) return { min, max: min };
+      const under = sourceBounds(placement, block);
+      const within = ([x, , z]: Vector3): Vector3 => [clamp(x, min[0], max[0]), 0, clamp(z, min[2], max[2])];
+      return { min: within(under.min), max: within(under.max) };
+    };
+    const missing = [layer, stampMask || layer].find((name) => !source.layers.includes(name));
+    if (missing !== undefined)
+      throw new Error(`The stamp has no layer "${missing}".${suggest(missing, source.layers)}`);
 
     const pressed = plan.perLevel({ ...infoOf(input), layers: VALUE }, (level) => {
       const like = infoOf(input, latticeAtLevel(input.lattice, level));
