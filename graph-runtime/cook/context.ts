@@ -25,8 +25,8 @@ export interface CookContext extends RuntimeContext {
   readonly cancellation: Cancellation;
   readonly reporter: Reporter;
   readonly inputFiles: InputFiles;
-  /** The node that wrote each file so far. */
-  readonly writers: Map<string, string>;
+  /** The node that wrote each file so far, and the hash of what it wrote. */
+  readonly writers: Map<string, { readonly node: string; readonly hash: string }>;
 }
 
 /** The node that a stage works for. Nothing of it but `version` enters a key. */

@@ -2,7 +2,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { hash } from '../cache/hash.ts';
 import { allInOrder } from '../concurrency.ts';
-import type { FileReport } from './api.ts';
+import type { WrittenFile } from '../workers/job.ts';
 import type { CookContext, NodeContext } from './context.ts';
 import { stampOf, statOf } from './inputFiles.ts';
 import type { StageCall } from './stageCall.ts';
@@ -28,14 +28,16 @@ async function isIntact(cook: CookContext, line: ReceiptLine): Promise<boolean> 
   return results.hash === line.hash;
 }
 
-function reportFile({ cook, log }: NodeContext, written: string, status: FileReport['status']): void {
-  const full = resolve(cook.out, written);
+/** A stage's files after its first, such as a manifest, may be shared with another node that gives the same bytes. */
+function reportFile({ cook, log }: NodeContext, file: WrittenFile, shareable: boolean): void {
+  const full = resolve(cook.out, file.path);
   const within = relative(cook.out, full);
   const path = within.split(sep)[0] === '..' || isAbsolute(within) ? full : within.split(sep).join('/');
   const earlier = cook.writers.get(full);
-  if (earlier !== undefined) throw new Error(`${path} is also written by "${earlier}". Give each file its own name.`);
-  cook.writers.set(full, log.path);
-  cook.reporter.files.push({ path, status });
+  if (shareable && earlier?.hash === file.hash) return;
+  if (earlier) throw new Error(`${path} is also written by "${earlier.node}". Give each file its own name.`);
+  cook.writers.set(full, { node: log.path, hash: file.hash });
+  cook.reporter.files.push({ path, status: file.changed ? 'written' : 'unchanged' });
 }
 
 export async function writeFiles(call: StageCall): Promise<void> {
@@ -62,5 +64,5 @@ export async function writeFiles(call: StageCall): Promise<void> {
     key,
     files.map((file) => stamped(cook, file)),
   );
-  for (const { path, changed } of files) reportFile(node, path, changed ? 'written' : 'unchanged');
+  for (const [index, file] of files.entries()) reportFile(node, file, index > 0);
 }
