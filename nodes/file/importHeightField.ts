@@ -4,7 +4,7 @@ import { port } from '../../graph-runtime/node/port.ts';
 import { RASTER_READERS } from './raster/read/formats.ts';
 import { importStages, planImport } from './raster/read/planImport.ts';
 import { RAW_TYPES } from './raster/read/raster.ts';
-import { resampleLayers } from './raster/resampleLayers.ts';
+import { layOver } from './raster/read/stages.ts';
 
 const params = {
   file: param.inputFile({
@@ -111,7 +111,7 @@ export const importHeightField = defineNode({
   },
   outputs: { out: port.heightField() },
   params,
-  stages: [...importStages, resampleLayers],
+  stages: importStages,
   check({ layer, heightRange }) {
     if (layer === '') throw new Error('Name the layer to read into in `layer`.');
     if (heightRange && heightRange[0] === heightRange[1]) throw new Error('The two ends of `heightRange` must differ.');
@@ -129,7 +129,7 @@ export const importHeightField = defineNode({
     const field = isHeight ? read : read.select(new Map([[layer, 'height']]));
     const inputs = { source: { field, outside: isHeight ? 'clamp' : 'zero' } } as const;
     return {
-      out: over.withLayers(plan.blocks(resampleLayers, { like: over, writes: field.layers, inputs, args: null })),
+      out: over.withLayers(plan.blocks(layOver, { like: over, writes: field.layers, inputs, args: null })),
     };
   },
 });

@@ -11,7 +11,7 @@ const sizeOf = (lattice: Lattice): Vector2 => [
 ];
 
 /** The same ground in `columns` by `rows` samples. */
-function withCounts(lattice: Lattice, columns: number, rows: number): Lattice {
+export function withCounts(lattice: Lattice, columns: number, rows: number): Lattice {
   const [width, depth] = sizeOf(lattice);
   const centred = centredLattice(columns, rows, [width / (columns - 1), depth / (rows - 1)]);
   return { ...centred, originX: lattice.originX, originZ: lattice.originZ };

@@ -9,7 +9,16 @@ import { formatOf, type RasterSource, withSidecars } from './formats.ts';
 import type { Layout, Meaning } from './layout.ts';
 import { pickTiles } from './mosaic.ts';
 import type { ReadOptions } from './raster.ts';
-import { BLEND_PASSES, blendFill, decodeWhole, fillWhole, readBlock, readLayout, surveyField } from './stages.ts';
+import {
+  BLEND_PASSES,
+  blendFill,
+  decodeWhole,
+  fillWhole,
+  layOver,
+  readBlock,
+  readLayout,
+  surveyField,
+} from './stages.ts';
 import { undeclaredVoid } from './survey.ts';
 
 export interface ImportRequest {
@@ -22,7 +31,7 @@ export interface ImportRequest {
   readonly over?: FieldInfo;
 }
 
-export const importStages = [readLayout, decodeWhole, readBlock, surveyField, fillWhole, blendFill];
+export const importStages = [readLayout, decodeWhole, readBlock, surveyField, fillWhole, blendFill, layOver];
 
 /** The most samples a side that voids are filled at in one piece. */
 const FILL_SIDE = 2049;

@@ -97,3 +97,8 @@ export const blendFill = blockStage<{ in: Samples; fill: Samples }, null>(
     return { height: relaxVoids({ ...holed.window, values, voids }, BLEND_PASSES) };
   },
 );
+
+/** The runtime interpolates an input onto the block's lattice, so there is nothing left to do. */
+export const layOver = blockStage<{ source: Samples }, null>('importHeightField.layOver', (_block, { source }) =>
+  Object.fromEntries(source.layers),
+);

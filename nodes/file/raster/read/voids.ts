@@ -12,7 +12,7 @@ export interface Holed {
   readonly voids: Float32Array;
 }
 
-const PASSES_PER_LEVEL = 24;
+const PASSES_PER_LEVEL = 40;
 
 /**
  * Moves each void towards the mean of its neighbours. All move at once, so a sample's result depends only on those

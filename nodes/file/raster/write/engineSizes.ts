@@ -72,10 +72,9 @@ export function sizeProblem(target: Target, lattice: Lattice): { reason: string;
     const offers = [[Math.floor(columns * shrink), Math.floor(rows * shrink)]];
     return { reason: `Terrain3D takes at most ${GODOT_MOST_SAMPLES} samples a side`, offers };
   }
-  // With one spacing for both axes, the far edge must land within a cell of where it belongs.
-  if (Math.abs(spacingX - spacingZ) * (rows - 1) <= Math.max(spacingX, spacingZ) * Math.max(1, rows / columns) * 0.51) {
-    return undefined;
-  }
+  // Cells are square enough when the difference adds up to about half a cell along the shorter side.
+  const drift = Math.abs(spacingX - spacingZ) * (Math.min(columns, rows) - 1);
+  if (drift <= 0.51 * Math.max(spacingX, spacingZ)) return undefined;
   return { reason: 'Terrain3D takes only square cells', offers: [squareCellOffer(lattice)] };
 }
 

@@ -1,12 +1,13 @@
 /** Decides which files a height field becomes. */
 import { missingLayer } from '../../../../graph-runtime/data/field.ts';
-import { centredLattice, type Lattice } from '../../../../graph-runtime/data/lattice.ts';
+import type { Lattice } from '../../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import { type ParamValues, param } from '../../../../graph-runtime/node/param.ts';
 import type { Field, Planner, Writer } from '../../../../graph-runtime/node/plan.ts';
+import { placeField, placementStages } from '../../../terrain/placement.ts';
+import { withCounts } from '../../../terrain/resampleField.ts';
 import { extensionOf, fileNamePart, withoutExtension } from '../../extension.ts';
 import type { Target } from '../../target.ts';
-import { resampleLayers } from '../resampleLayers.ts';
 import { checkSize, sizeProblem } from './engineSizes.ts';
 import { RASTER_WRITERS } from './formats.ts';
 import { panelFigures } from './manifest.ts';
@@ -66,7 +67,7 @@ export const fieldParams = {
 
 export type FieldExport = ParamValues<typeof fieldParams> & { readonly file: string; readonly target: Target };
 
-export const fieldStages = [measureRange, writeLayer, writeMap, resampleLayers];
+export const fieldStages = [measureRange, writeLayer, writeMap, ...placementStages];
 
 /** The extensions that each engine imports heights from. */
 const HEIGHT_FORMATS: Partial<Record<Target, readonly string[]>> = {
@@ -90,10 +91,7 @@ export function checkFieldExport({ file, map, layers, heightRange, resampleTo }:
 
 function exportLattice(lattice: Lattice, size: Vector2 | null): Lattice {
   if (!size || (size[0] === lattice.columns && size[1] === lattice.rows)) return lattice;
-  const spacingX = ((lattice.columns - 1) * lattice.spacingX) / (size[0] - 1);
-  const spacingZ = ((lattice.rows - 1) * lattice.spacingZ) / (size[1] - 1);
-  const { originX, originZ } = lattice;
-  return { ...centredLattice(size[0], size[1], [spacingX, spacingZ]), originX, originZ };
+  return withCounts(lattice, size[0], size[1]);
 }
 
 function layersToWrite(field: Field, { map, layer, layers, resampleTo }: FieldExport, plan: Planner): Field {
@@ -101,13 +99,7 @@ function layersToWrite(field: Field, { map, layer, layers, resampleTo }: FieldEx
   const missing = names.find((name) => !field.layers.includes(name));
   if (missing !== undefined) throw missingLayer(missing, field.layers);
   const lattice = exportLattice(field.lattice, resampleTo);
-  if (lattice === field.lattice) return field.select(names);
-  return plan.blocks(resampleLayers, {
-    like: { kind: field.kind, lattice, georeference: field.georeference },
-    writes: names,
-    inputs: { source: { field, layers: names, outside: 'clamp' } },
-    args: null,
-  });
+  return lattice === field.lattice ? field.select(names) : placeField(plan, field.select(names), lattice);
 }
 
 async function rangeOf(field: Field, fixed: Vector2 | null, plan: Planner): Promise<Vector2> {

@@ -1,0 +1,58 @@
+// Slope of a 4097 x 4097 GeoTIFF, from file to file, against gdaldem. Both are whole processes, start-up included.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { CookReport } from '../../graph-runtime/cook/api.ts';
+import { packageRoot } from '../../graph-runtime/packageRoot.ts';
+import { fastest, type Row, time } from '../measure.ts';
+import { MissingPeer } from '../peers.ts';
+
+const RUNS = 3;
+
+const MAKE_GROUND = {
+  flat: { type: 'heightField', params: { size: [4096, 4096], spacing: 1 } },
+  hills: { type: 'noise', inputs: { in: 'flat' }, params: { amplitude: 300, featureSize: 1500 } },
+  save: { type: 'export', inputs: { in: 'hills' }, params: { file: 'ground.tif' } },
+};
+const MEASURE_SLOPE = {
+  ground: { type: 'importHeightField', params: { file: 'ground.tif' } },
+  slope: { type: 'getSlope', inputs: { in: 'ground' } },
+  save: { type: 'export', inputs: { in: 'slope' }, params: { file: 'ours.tif', layer: 'slope' } },
+};
+
+function runIn(folder: string, program: string, args: readonly string[]): string {
+  const { error, status, stdout, stderr } = spawnSync(program, args, { cwd: folder, encoding: 'utf8' });
+  if (error) throw new MissingPeer(`${program} is not installed`);
+  if (status !== 0) throw new Error(stderr);
+  return stdout;
+}
+
+function cook(folder: string, nodes: object): CookReport {
+  writeFileSync(join(folder, 'graph.talus'), JSON.stringify({ talus: 1, nodes }));
+  const args = [join(packageRoot, 'bin', 'talus.js'), 'cook', 'graph.talus', '--no-cache', '--json'];
+  return JSON.parse(runIn(folder, process.execPath, args));
+}
+
+export async function run(): Promise<Row[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'talus-bench-'));
+  const timeWriting = (file: string, work: () => void) =>
+    fastest(RUNS, () => {
+      rmSync(join(folder, file), { force: true });
+      return time(work);
+    });
+  try {
+    cook(folder, MAKE_GROUND);
+    const gdaldem = ['slope', '-q', '-compute_edges', 'ground.tif', 'theirs.tif'];
+    const theirs = (await timeWriting('theirs.tif', () => runIn(folder, 'gdaldem', gdaldem))).wallMs;
+    const nodeMs: number[] = [];
+    const ours = await timeWriting('ours.tif', () => nodeMs.push(cook(folder, MEASURE_SLOPE).nodes.slope.ms));
+    const peer = { against: 'gdaldem slope, in wall time', theirs };
+    return [
+      { work: 'slope of a 4097² GeoTIFF, file to file', ours: ours.wallMs, goal: { times: 1 }, ...peer },
+      { work: 'the getSlope node alone, summed over threads', ours: Math.min(...nodeMs), goal: { times: 5 }, ...peer },
+    ];
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
