@@ -9,6 +9,7 @@ import {
   messageOf,
   type Problem,
   registry,
+  type Shard,
 } from '../engine/index.ts';
 import { problemLine } from './check.ts';
 import { applySettings, asUsage, UsageError } from './flags.ts';
@@ -18,6 +19,8 @@ interface CookFlags extends EngineOptions {
   readonly node?: string[];
   readonly set?: string[];
   readonly out?: string;
+  readonly shard?: Shard;
+  readonly allowCommands?: boolean;
   readonly json?: boolean;
 }
 
@@ -57,7 +60,13 @@ async function cookGraph(file: string, { document, folder }: GraphFile, flags: C
 
   const engine = createEngine(flags);
   const bar = progressBar();
-  const cook = engine.open(graph, { folder, out: flags.out, onProgress: bar.update });
+  const cook = engine.open(graph, {
+    folder,
+    out: flags.out,
+    shard: flags.shard,
+    allowCommands: flags.allowCommands,
+    onProgress: bar.update,
+  });
   // Cancelling, unlike dying, lets a stage remove its unfinished files.
   process.once('SIGINT', cook.close).once('SIGTERM', cook.close);
   try {

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { messageOf, registry, type TalusDocument, valueFromText, withSetting } from '../engine/index.ts';
+import { messageOf, registry, type Shard, type TalusDocument, valueFromText, withSetting } from '../engine/index.ts';
 
 /** A wrong call, which exits with 2, unlike a wrong graph. */
 export class UsageError extends Error {}
@@ -11,6 +11,12 @@ export function wholeNumber(least: number, most = Infinity): (text: string) => n
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${least}${most < Infinity ? ` to ${most}` : ''}.`);
   };
+}
+
+export function parseShard(text: string): Shard {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Write it as I/N, with I from 1 to N.');
 }
 
 export function asUsage<Result>(flag: string, attempt: () => Result): Result {

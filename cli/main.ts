@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, version } from '../engine/index.ts';
 import { checkCommand } from './check.ts';
 import { cookCommand } from './cook.ts';
-import { collect, UsageError, wholeNumber } from './flags.ts';
+import { collect, parseShard, UsageError, wholeNumber } from './flags.ts';
 import { nodesCommand } from './nodes.ts';
 
 const program = new Command('talus')
@@ -32,6 +32,8 @@ program
   .option('--cache <dir>', 'the disk cache’s folder (default: your user cache)')
   .option('--no-cache', 'use no disk cache')
   .option('--cache-size <mib>', 'the disk cache’s budget (default: 8192)', wholeNumber(1))
+  .option('--shard <i/n>', 'do part I of N of the variations, or else of the tiles', parseShard)
+  .option('--allow-commands', 'let command and copyFiles nodes run')
   .option('--json', 'print a report on standard output')
   .action(cookCommand);
 

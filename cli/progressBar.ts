@@ -13,11 +13,12 @@ export interface ProgressBar {
 export function progressBar(stream: NodeJS.WriteStream = process.stderr): ProgressBar {
   let drawnAt = -Infinity;
   return {
-    update({ done, total, node = '' }) {
+    update({ tiles, node = '', ...jobs }) {
       if (!stream.isTTY || performance.now() - drawnAt < REDRAW_MS) return;
       drawnAt = performance.now();
+      const { done, total } = tiles ?? jobs;
       const filled = Math.floor((BAR_CELLS * done) / Math.max(total, 1));
-      const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${done}/${total} ${node}`;
+      const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${done}/${total} ${tiles ? 'tiles' : node}`;
       stream.write(CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1));
     },
     clear() {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../graph-runtime/packageRoot.ts';
 
-export type { Cook, CookReport, NodeReport, Progress, Runtime } from '../graph-runtime/cook/api.ts';
+export type { Cook, CookReport, NodeReport, Progress, Runtime, Shard } from '../graph-runtime/cook/api.ts';
 export { assertTarget } from '../graph-runtime/cook/openCook.ts';
 export type { Problem } from '../graph-runtime/document/check.ts';
 export { valueFromText, withSetting } from '../graph-runtime/document/setting.ts';

@@ -7,6 +7,19 @@ import type { Registry } from '../node/registry.ts';
 
 export type NodeStatus = 'cooking' | 'cooked' | 'cached' | 'failed' | 'blocked' | 'skipped';
 
+/** `skipped` is outside the range asked for, or another shard's. */
+export type TileStatus = 'skipped' | 'waiting' | 'cooking' | 'cooked' | 'cached' | 'failed';
+
+/** A node's work items, by row from the north-west. */
+export interface TileReport {
+  readonly columns: number;
+  readonly rows: number;
+  readonly status: readonly TileStatus[];
+  /** From each one's start to its end. */
+  readonly ms: readonly number[];
+  readonly errors: Readonly<Record<number, string>>;
+}
+
 export interface NodeReport {
   readonly status: NodeStatus;
   /** Time in the node's own code, summed over threads. */
@@ -18,6 +31,7 @@ export interface NodeReport {
   /** Figures that the node reports, such as the step at which a solver stopped. */
   readonly info: Readonly<Record<string, number | string>>;
   readonly error?: string;
+  readonly tiles?: TileReport;
 }
 
 export interface FileReport {
@@ -39,9 +53,21 @@ export interface Progress {
   readonly total: number;
   /** The node that most recently started a job. */
   readonly node?: string;
+  /** Tiles finished, and tiles to do, once there are any. */
+  readonly tiles?: { readonly done: number; readonly total: number };
+}
+
+/** Part `index` of `count`, from 1. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
 }
 
 export interface CookOptions {
+  /** Writes only this share of the tiles and files. */
+  readonly shard?: Shard;
+  /** Lets nodes run outside programs and copy files. */
+  readonly allowCommands?: boolean;
   /** The graph file's folder, which files are read relative to. */
   readonly folder?: string;
   /** The folder that files are written relative to; `folder` by default. */

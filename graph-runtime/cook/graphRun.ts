@@ -26,7 +26,7 @@ import { createPlanner } from './planner.ts';
 
 interface PlannedNode {
   readonly outputs: Flows;
-  readonly write?: () => Promise<void>;
+  readonly write?: () => Promise<unknown>;
 }
 
 const kindOf = (flow: Flow): DataKind => (isField(flow) ? flow.kind : 'geometry');

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { Cancellation } from '../cancellation.ts';
-import { type Graph, own } from '../document/types.ts';
+import { type Graph, type GraphNode, own } from '../document/types.ts';
 import { splitWire } from '../document/wiring.ts';
 import { NodeError, suggest } from '../errors.ts';
+import type { Registry } from '../node/registry.ts';
 import type { Cook, CookOptions } from './api.ts';
 import type { CookContext, RuntimeContext } from './context.ts';
 import { GraphRun, writersOf } from './graphRun.ts';
@@ -17,6 +18,12 @@ export function assertTarget(graph: Graph, target: string): void {
     if (!own(nodes, name)) throw new Error(`There is no node "${name}".${suggest(name, Object.keys(nodes ?? {}))}`);
     nodes = own(nodes, name)?.graph?.nodes;
   }
+}
+
+function inEveryShard(node: GraphNode | undefined, registry: Registry): boolean {
+  const type = node && registry.find(node.type, node.version);
+  if (type && registry.definitionOf(type).inEveryShard) return true;
+  return Object.values(node?.graph?.nodes ?? {}).some((inner) => inEveryShard(inner, registry));
 }
 
 export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOptions): Cook {
@@ -54,6 +61,12 @@ export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOpt
     }
   }
 
+  /** Nodes that do not split their own work are dealt out to the shards in turn. */
+  function isOurs(target: string, turn: number): boolean {
+    const { index = 1, count = 1 } = options.shard ?? {};
+    return turn % count === index - 1 || inEveryShard(own(graph.nodes, target.split('/')[0]), runtime.registry);
+  }
+
   return {
     async result(target) {
       const { run, wire } = await locate(target);
@@ -62,7 +75,7 @@ export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOpt
     async run(targets = writersOf(graph, runtime.registry)) {
       cook.writers.clear();
       reporter.files.length = 0;
-      await Promise.all([...new Set(targets)].map(runOne));
+      await Promise.all([...new Set(targets)].filter(isOurs).map(runOne));
       return reporter.report(graph);
     },
     report: () => reporter.report(graph),

@@ -8,6 +8,7 @@ import type { NodeContext } from './context.ts';
 import { Grid, type GridSpec } from './grid.ts';
 import { type LayerSource, LazyField } from './lazyField.ts';
 import { type CallInputs, LazyValue, StageCall } from './stageCall.ts';
+import { workThrough } from './workItems.ts';
 import { writeFiles } from './writeFiles.ts';
 
 /** What a planner takes from the node's place in its graph. */
@@ -69,6 +70,8 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
     },
 
     write: (stage, inputs, args) => writeFiles(new StageCall(node, stage.name, inputs as CallInputs, args)),
+
+    workThrough: (items) => workThrough(node, items),
 
     blocks(stage, { like, writes, inputs, args, costly = false }) {
       const given = Object.entries(inputs as Record<string, BlockInputSource | undefined>);

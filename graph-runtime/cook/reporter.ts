@@ -3,7 +3,7 @@ import type { Notes } from '../cache/memoryCache.ts';
 import type { Graph } from '../document/types.ts';
 import { sourcesOf } from '../document/wiring.ts';
 import { Cancelled, messageOf, NodeError } from '../errors.ts';
-import type { CookReport, FileReport, NodeReport, NodeStatus, Progress } from './api.ts';
+import type { CookReport, FileReport, NodeReport, NodeStatus, Progress, TileReport } from './api.ts';
 
 const MOST_WARNINGS = 20;
 
@@ -18,6 +18,7 @@ export class NodeLog {
   pending = 0;
   blocked = false;
   error: string | undefined;
+  tiles: TileReport | undefined;
 
   constructor(path: string, reporter: Reporter) {
     this.path = path;
@@ -70,6 +71,7 @@ export class Reporter {
   private readonly onProgress: ((progress: Progress) => void) | undefined;
   private done = 0;
   private total = 0;
+  private tiles: Progress['tiles'];
 
   constructor(onProgress?: (progress: Progress) => void) {
     this.onProgress = onProgress;
@@ -85,7 +87,12 @@ export class Reporter {
   advance(done: number, total: number, node: string): void {
     this.done += done;
     this.total += total;
-    this.onProgress?.({ done: this.done, total: this.total, node });
+    this.onProgress?.({ done: this.done, total: this.total, node, tiles: this.tiles });
+  }
+
+  advanceTiles(done: number, total: number, node: string): void {
+    this.tiles = { done: (this.tiles?.done ?? 0) + done, total: (this.tiles?.total ?? 0) + total };
+    this.advance(0, 0, node);
   }
 
   report(graph: Graph): CookReport {
@@ -116,10 +123,17 @@ export class Reporter {
       }
     }
     for (const [name, status] of statuses) {
-      const { ms, cooks, blocks, warnings, info, error } = this.logs.get(prefix + name) ?? new NodeLog(name, this);
+      const { ms, cooks, blocks, warnings, info, error, tiles } =
+        this.logs.get(prefix + name) ?? new NodeLog(name, this);
       const figures = { ms: Math.round(ms * 100) / 100, cooks, blocks: { ...blocks } };
       const notes = { warnings: [...warnings], info: Object.fromEntries(info) };
-      reports.set(prefix + name, { status, ...figures, ...notes, ...(error === undefined ? {} : { error }) });
+      reports.set(prefix + name, {
+        status,
+        ...figures,
+        ...notes,
+        ...(error === undefined ? {} : { error }),
+        ...(tiles && { tiles: structuredClone(tiles) }),
+      });
     }
     return [...statuses.values()];
   }

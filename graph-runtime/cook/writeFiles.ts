@@ -40,7 +40,7 @@ function reportFile({ cook, log }: NodeContext, file: WrittenFile, shareable: bo
   cook.reporter.files.push({ path, status: file.changed ? 'written' : 'unchanged' });
 }
 
-export async function writeFiles(call: StageCall): Promise<void> {
+export async function writeFiles(call: StageCall): Promise<boolean> {
   const { node } = call;
   const { cook, log } = node;
   const key = hash(`receipt${await call.key()}`);
@@ -65,4 +65,5 @@ export async function writeFiles(call: StageCall): Promise<void> {
     files.map((file) => stamped(cook, file)),
   );
   for (const [index, file] of files.entries()) reportFile(node, file, index > 0);
+  return !intact;
 }

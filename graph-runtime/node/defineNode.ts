@@ -110,7 +110,11 @@ export interface NodeDefinition<
     plan: Planner,
   ): Eventually<{ readonly [Name in keyof Outputs]?: Flow } | undefined>;
   /** Runs only when files are asked for, never for a preview. */
-  write?(inputs: PlanInputs<Inputs>, params: ParamValues<Specs>, writer: Writer): Promise<void>;
+  write?(inputs: PlanInputs<Inputs>, params: ParamValues<Specs>, writer: Writer): Promise<unknown>;
+  /** Set when every shard must run `write`, as it splits its own work. Other writers are dealt out to one shard each. */
+  readonly inEveryShard?: boolean;
+  /** Paths that tell this node's output from another's, to refuse a clash before any work. By default, its files. */
+  claims?(params: ParamValues<Specs>): readonly string[];
 }
 
 const maskLayer = param.layer({

@@ -148,11 +148,27 @@ export interface Planner {
   inform(name: string, value: number | string): void;
 }
 
+/** Independent pieces of writing, laid out as a map: item = row * columns + column, counted from the north-west. */
+export interface WorkItems {
+  readonly columns: number;
+  readonly rows: number;
+  /** The items to do, in an order that keeps neighbours together so that their shared blocks can be dropped soon. */
+  readonly order: readonly number[];
+  nameOf(item: number): string;
+  /** Resolves to whether anything had to cook. */
+  run(item: number): Promise<boolean>;
+}
+
 export interface Writer extends Planner {
-  /** Runs a stage that writes files, unless the files that it wrote for the same key are still intact. */
+  /**
+   * Does this run's share of the items, several at a time, and shows them on the tile map. One that fails stops no
+   * other; afterwards it throws, naming them. Resolves to whether this run had them all, and not just a shard.
+   */
+  workThrough(items: WorkItems): Promise<boolean>;
+  /** Runs a stage that writes files, unless the files that it wrote for the same key are still intact. True if it ran. */
   write<Inputs, Args>(
     stage: Stage<Inputs, Args, void, WriteContext>,
     inputs: StageSources<NoInfer<Inputs>>,
     args: NoInfer<Args>,
-  ): Promise<void>;
+  ): Promise<boolean>;
 }

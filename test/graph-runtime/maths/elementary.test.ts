@@ -8,7 +8,7 @@ const between = (min, max) => fc.double({ min, max, noNaN: true });
 const functions = { acos, asin, atan, cos, exp, log, sin, tan };
 
 function agree(ours, theirs) {
-expect(Math.abs(ours - theirs)).toBeLessThanOrEqual(1e-13 * Math.max(1, Math.abs(theirs)));
+  expect(Math.abs(ours - theirs)).toBeLessThanOrEqual(1e-13 * Math.max(1, Math.abs(theirs)));
 }
 
 test.each([

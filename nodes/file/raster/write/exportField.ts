@@ -139,7 +139,7 @@ function splatFiles(file: string, target: Target, layers: readonly string[]): st
   throw new Error(`Two of the layers ${layers.join(', ')} would be written to one file. Rename one.`);
 }
 
-export async function exportField(input: Field, params: FieldExport, writer: Writer): Promise<void> {
+export async function exportField(input: Field, params: FieldExport, writer: Writer): Promise<unknown> {
   const { file, target, map } = params;
   const field = layersToWrite(input, params, writer);
   if (map === 'values') return exportValues(field, params, writer);
