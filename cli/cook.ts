@@ -12,12 +12,13 @@ import {
   type Shard,
 } from '../engine/index.ts';
 import { problemLine } from './check.ts';
-import { applySettings, asUsage, UsageError } from './flags.ts';
+import { applyPresets, applySettings, asUsage, UsageError } from './flags.ts';
 import { progressBar } from './progressBar.ts';
 
 interface CookFlags extends EngineOptions {
   readonly node?: string[];
   readonly set?: string[];
+  readonly preset?: string[];
   readonly out?: string;
   readonly shard?: Shard;
   readonly allowCommands?: boolean;
@@ -52,7 +53,7 @@ function printReport(file: string, { ok, nodes, files }: CookReport, seconds: nu
 }
 
 async function cookGraph(file: string, { document, folder }: GraphFile, flags: CookFlags): Promise<CookReport> {
-  const graph = applySettings(document, flags.set);
+  const graph = applySettings(applyPresets(document, folder, flags.preset), flags.set);
   for (const target of flags.node ?? []) asUsage(`--node ${target}`, () => assertTarget(graph, target));
   const problems = flags.node ? [] : findProblems(graph, folder, registry).filter(({ unfinished }) => !unfinished);
   const general = problems.find(({ node }) => node === '');

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { messageOf, registry, type Shard, type TalusDocument, valueFromText, withSetting } from '../engine/index.ts';
+import { messageOf, registry, type Shard, type TalusDocument, valueFromText, withPreset, withSetting } from '../engine/index.ts';
 
 /** A wrong call, which exits with 2, unlike a wrong graph. */
 export class UsageError extends Error {}
@@ -40,4 +40,9 @@ export function applySettings(document: TalusDocument, settings: readonly string
     return withSetting(graph, name, (spec) => valueFromText(spec, text), registry);
   };
   return settings.reduce((graph, setting) => asUsage(`--set ${setting}`, () => apply(graph, setting)), document);
+}
+
+export function applyPresets(document: TalusDocument, folder: string, presets: readonly string[] = []): TalusDocument {
+  const apply = (graph: TalusDocument, choice: string) => withPreset(graph, ...splitAssignment(choice), folder);
+  return presets.reduce((graph, choice) => asUsage(`--preset ${choice}`, () => apply(graph, choice)), document);
 }

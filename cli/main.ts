@@ -26,6 +26,7 @@ program
   .argument('<graph>', 'a .talus file')
   .option('--node <name>', 'only this node and what it needs (repeatable)', collect)
   .option('--set <name=value>', 'set a graph parameter or node.param; lists as JSON (repeatable)', collect)
+  .option('--preset <node=name>', 'apply a preset to a node, before any --set (repeatable)', collect)
   .option('--out <dir>', 'where files are written (default: the graph’s folder)')
   .option('--threads <n>', 'worker threads (default: one for each core)', wholeNumber(1, 1024))
   .option('--memory <mib>', 'the memory budget (default: 2048)', wholeNumber(1))

@@ -2,9 +2,9 @@
 import { fork, spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { packageRoot, parseDocument, readGraphText } from '../engine/index.ts';
 import { superviseEngine } from '../engine/protocol/launch.ts';
-import { checkGraphFile, installation } from '../engine/server/installation.ts';
 
 /** A window that fails sooner than this never opened. */
 const START_UP_MS = 10_000;
@@ -27,10 +27,10 @@ function findElectron(): string | undefined {
 function runElectron(binary: string, file: string | undefined): Promise<boolean> {
   const { ELECTRON_RUN_AS_NODE: _inherited, ...env } = process.env;
   const started = Date.now();
-  const child = spawn(binary, [installation.root, ...(file ? [file] : [])], { env, stdio: 'inherit' });
-  return new Promise((resolve) => {
-    child.on('error', () => resolve(false));
-    child.on('exit', (status) => resolve(status === 0 || Date.now() - started > START_UP_MS));
+  const child = spawn(binary, [packageRoot, ...(file ? [file] : [])], { env, stdio: 'inherit' });
+  return new Promise((settle) => {
+    child.on('error', () => settle(false));
+    child.on('exit', (status) => settle(status === 0 || Date.now() - started > START_UP_MS));
   });
 }
 
@@ -48,7 +48,9 @@ export async function openCommand(
   graph: string | undefined,
   options: { browser?: boolean; launch: boolean },
 ): Promise<void> {
-  const startFile = graph === undefined ? undefined : await checkGraphFile(graph);
+  // A file that cannot be opened is better refused here than in a window.
+  if (graph !== undefined) parseDocument(readGraphText(graph), graph);
+  const startFile = graph && resolve(graph);
   const launch = options.launch && hasDisplay();
   if (launch && !options.browser) {
     const binary = findElectron();
@@ -59,7 +61,8 @@ export async function openCommand(
   const { address } = await superviseEngine({
     startFile,
     // The engine ends itself when this process does.
-    fork: (environment) => fork(installation.serverScript, { env: { ...process.env, ...environment } }),
+    fork: (environment) =>
+      fork(join(packageRoot, 'dist', 'engine', 'server.js'), { env: { ...process.env, ...environment } }),
     onRestart: () => console.error('The engine stopped. Starting it again...'),
     onGiveUp(reason) {
       console.error(reason);

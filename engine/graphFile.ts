@@ -10,6 +10,7 @@ import type { Graph, TalusDocument } from '../graph-runtime/document/types.ts';
 import { checkLimit, limits } from '../graph-runtime/limits.ts';
 import type { InputFile } from '../graph-runtime/node/param.ts';
 import type { Registry } from '../graph-runtime/node/registry.ts';
+import { withLinksFollowed } from './presets/withPresets.ts';
 
 export interface GraphFile {
   readonly document: TalusDocument;
@@ -17,17 +18,21 @@ export interface GraphFile {
   readonly folder: string;
 }
 
-export function loadGraphFile(path: string): GraphFile {
+export function readGraphText(path: string): string {
   const problem = inputProblem(path, false);
   if (problem) throw problem;
   checkLimit(Number(statOf(path)?.size), limits.graphFileBytes, 'bytes', `Is ${path} really a graph?`);
-  let bytes: Uint8Array;
   try {
-    bytes = readFileSync(path);
+    return decodeText(readFileSync(path));
   } catch (error) {
     throw fileError('read', path, error);
   }
-  return { document: parseDocument(decodeText(bytes), path), folder: dirname(resolve(path)) };
+}
+
+/** Linked subnets are brought up to date with their presets. */
+export function loadGraphFile(path: string): GraphFile {
+  const folder = dirname(resolve(path));
+  return { document: withLinksFollowed(parseDocument(readGraphText(path), path), folder), folder };
 }
 
 /** Every problem that can be found without cooking, missing files included. */

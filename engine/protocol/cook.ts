@@ -1,6 +1,7 @@
 import type { CacheUse, CookReport, Progress, ReadOptions } from '../../graph-runtime/cook/api.ts';
 import type { FieldInfo, Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
+import type { Problem } from '../../graph-runtime/document/check.ts';
 import type { Graph } from '../../graph-runtime/document/types.ts';
 
 export type WindowRequest = Omit<ReadOptions, 'signal'>;
@@ -31,6 +32,8 @@ interface OfResult extends OfCook {
 
 export interface CookCalls {
   'cook.open'(request: OfCook & CookRequest): void;
+  /** What `talus check` would say. */
+  'cook.check'(request: OfCook): Problem[];
   'cook.describe'(request: OfResult): ResultDescription;
   'cook.windowIds'(request: OfResult & { windows: readonly WindowRequest[] }): string[];
   'cook.run'(request: OfCook & { nodes?: readonly string[] }): CookReport;

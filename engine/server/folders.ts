@@ -1,11 +1,17 @@
 /** What the editor's own file dialog needs, and the naming of files from a graph. */
 import { createWriteStream, existsSync } from 'node:fs';
-import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { fileError, temporaryBeside } from '../../graph-runtime/cache/atomicFile.ts';
 import type { FolderEntry, FolderListing, Located } from '../protocol/files.ts';
-import { examplesFolder, explaining, isInside } from './graphFiles.ts';
+import { examplesFolder, isInside } from './graphFiles.ts';
+
+const failingTo = (verb: 'read' | 'write', path: string) => (error: unknown) =>
+  Promise.reject(fileError(verb, path, error));
+
+export const makeFolder = (path: string): Promise<void> => mkdir(path).catch(failingTo('write', path));
 
 async function describeEntry(folder: string, name: string): Promise<FolderEntry[]> {
   const path = join(folder, name);
@@ -15,7 +21,7 @@ async function describeEntry(folder: string, name: string): Promise<FolderEntry[
 
 export async function listFolder(folder: string): Promise<FolderListing> {
   const path = resolve(folder);
-  const names = (await explaining('list', path, () => readdir(path))).filter((name) => !name.startsWith('.'));
+  const names = (await readdir(path).catch(failingTo('read', path))).filter((name) => !name.startsWith('.'));
   const entries = (await Promise.all(names.map((name) => describeEntry(path, name)))).flat();
   const collator = new Intl.Collator('en', { numeric: true });
   entries.sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || collator.compare(a.name, b.name));
@@ -36,19 +42,18 @@ export function rebasePath(path: string, from: string, to: string): string {
   return (isNear ? relative(to, file) || '.' : file).split(sep).join('/');
 }
 
-export function storeFile(folder: string, wanted: string, body: AsyncIterable<Uint8Array>): Promise<string> {
+export async function storeFile(folder: string, wanted: string, body: AsyncIterable<Uint8Array>): Promise<string> {
+  if (isInside(examplesFolder, folder)) throw new Error(`Cannot store ${wanted}: the examples are part of Talus.`);
   const { name, ext } = parse(basename(wanted.replaceAll('\\', '/')));
-  const partial = join(folder, `.${crypto.randomUUID()}.part`);
-  return explaining('store', join(folder, name + ext), async () => {
-    if (isInside(examplesFolder, folder)) throw new Error('the examples are part of Talus');
-    try {
-      await pipeline(body, createWriteStream(partial));
-      let free = name + ext;
-      for (let copy = 2; existsSync(join(folder, free)); copy++) free = `${name}_${copy}${ext}`;
-      await rename(partial, join(folder, free));
-      return free;
-    } finally {
-      await rm(partial, { force: true });
-    }
-  });
+  const partial = temporaryBeside(join(folder, 'file'));
+  try {
+    await pipeline(body, createWriteStream(partial));
+    let free = name + ext;
+    for (let copy = 2; existsSync(join(folder, free)); copy++) free = `${name}_${copy}${ext}`;
+    await rename(partial, join(folder, free));
+    return free;
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw fileError('write', join(folder, name + ext), error);
+  }
 }

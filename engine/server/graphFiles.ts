@@ -1,14 +1,11 @@
 /** Reading and writing the user's graphs. */
 import { createHash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { writeAtomically } from '../../graph-runtime/cache/atomicFile.ts';
-import { messageOf } from '../../graph-runtime/errors.ts';
+import { statOf } from '../../graph-runtime/cook/inputFiles.ts';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
+import { readGraphText } from '../graphFile.ts';
 import type { GraphFile, Stamp } from '../protocol/files.ts';
-
-const LARGEST_GRAPH_MIB = 64;
 
 export const examplesFolder = join(packageRoot, 'examples');
 
@@ -17,38 +14,28 @@ export function isInside(folder: string, path: string): boolean {
   return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
-/** Turns a system error into a sentence that names the file. */
-export async function explaining<Value>(action: string, path: string, work: () => Promise<Value>): Promise<Value> {
+const stampOf = (text: string): Stamp => createHash('sha256').update(text).digest('hex');
+
+/** Undefined when there is no file to read. */
+export function stampOnDisk(path: string): Stamp | undefined {
   try {
-    return await work();
-  } catch (error) {
-    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
-    throw new Error(`Cannot ${action} ${path}: ${cause}.`);
+    return stampOf(readGraphText(path));
+  } catch {
+    return undefined;
   }
 }
 
-async function readText(path: string): Promise<string> {
-  const status = await stat(path);
-  if (!status.isFile()) throw new Error('it is not a file');
-  if (status.size > LARGEST_GRAPH_MIB * 2 ** 20) throw new Error(`a graph may have at most ${LARGEST_GRAPH_MIB} MiB`);
-  return readFile(path, 'utf8');
-}
-
-const stampOf = (text: string): Stamp => createHash('sha256').update(text).digest('hex');
-
-export const stampOnDisk = (path: string): Promise<Stamp | undefined> => readText(path).then(stampOf, () => undefined);
-
-export async function readGraphFile(given: string): Promise<GraphFile> {
+export function readGraphFile(given: string): GraphFile {
   const path = resolve(given);
-  const text = await explaining('open', path, () => readText(path));
+  const text = readGraphText(path);
   return { path, folder: dirname(path), text, stamp: stampOf(text), shipped: isInside(examplesFolder, path) };
 }
 
-export async function writeGraphFile(path: string, text: string): Promise<Stamp> {
+export function writeGraphFile(path: string, text: string): Stamp {
   if (isInside(examplesFolder, path)) throw new Error(`Cannot save ${path}: the examples are part of Talus.`);
   // A save replaces the file, which its own permissions would not stop.
-  const before = await stat(path).catch(() => undefined);
-  if (before && (before.mode & 0o222) === 0) throw new Error(`Cannot save ${path}: the file is read-only.`);
+  const before = statOf(path);
+  if (before && (before.mode & 0o222n) === 0n) throw new Error(`Cannot save ${path}: the file is read-only.`);
   writeAtomically(path, text);
   return stampOf(text);
 }

@@ -6,11 +6,11 @@
  */
 import { create } from 'zustand';
 import type { NodeReport, Progress } from '../../graph-runtime/cook/api.ts';
-import { checkGraph, type Problem } from '../../graph-runtime/document/check.ts';
+import type { Problem } from '../../graph-runtime/document/check.ts';
 import { own } from '../../graph-runtime/document/types.ts';
 import { useDocument } from './document.ts';
-import { getCatalogue, onEngineEvent, onReconnect } from './engine.ts';
-import { cooksAlike } from './nesting.ts';
+import { engine, onEngineEvent, onReconnect } from './engine.ts';
+import { cooksAlike, sameJson } from './nesting.ts';
 import { openRemoteCook, type RemoteCook } from './remoteCook.ts';
 
 export interface CookState {
@@ -25,6 +25,7 @@ export interface CookState {
 
 const IDLE = { reports: {}, progress: { done: 0, total: 0 }, busy: false };
 const FIRST_REPORT_MS = 1000;
+const CHECK_DELAY_MS = 100;
 
 export const useCook = create<CookState>(() => ({ ...IDLE, problems: [] }));
 
@@ -33,12 +34,19 @@ export const useNodeReport = (path: string): NodeReport | undefined => useCook((
 let reportedBy: string | undefined;
 let waitingFor: RemoteCook | undefined;
 
+async function check({ id, signal }: RemoteCook): Promise<void> {
+  const problems = await engine.call('cook.check', { cook: id }).catch(() => undefined);
+  if (problems && !signal.aborted && !sameJson(problems, useCook.getState().problems)) useCook.setState({ problems });
+}
+
 /** Opens a new cook, which also looks at the imported files again. */
 export function recook(): void {
   const { document: graph, folder, steps } = useDocument.getState();
   useCook.getState().cook?.close();
   const cook = openRemoteCook({ graph, folder, steps });
-  useCook.setState({ cook, problems: checkGraph(graph, getCatalogue()) });
+  useCook.setState({ cook });
+  // The picture comes first, and a drag is checked only when it pauses.
+  setTimeout(() => cook.signal.aborted || check(cook), CHECK_DELAY_MS);
   // A cook that no panel reads from never reports.
   setTimeout(() => {
     if (!cook.signal.aborted && reportedBy !== cook.id) useCook.setState(IDLE);
@@ -63,7 +71,7 @@ function shareUnchanged(reports: CookState['reports']): CookState['reports'] {
   const before = useCook.getState().reports;
   const entries = Object.entries(reports).map(([path, report]) => {
     const old = own(before, path);
-    return [path, JSON.stringify(old) === JSON.stringify(report) ? old : report];
+    return [path, sameJson(old, report) ? old : report];
   });
   return Object.fromEntries(entries);
 }
@@ -75,8 +83,9 @@ export function startCooking(): void {
     useCook.setState({ reports: shareUnchanged(report.nodes), progress, busy });
   });
   useDocument.subscribe((state, before) => {
-    if (state.opened !== before.opened) useCook.setState(IDLE);
-    followDocument();
+    if (state.opened === before.opened) return followDocument();
+    useCook.setState({ ...IDLE, problems: [] });
+    recook();
   });
   onReconnect(recook);
   // Coming back from another program is when an imported file is likely to have changed.

@@ -1,5 +1,6 @@
 import type { Cook, FieldResult, GeometryResult, Progress, Runtime } from '../../../graph-runtime/cook/api.ts';
 import { Cancelled } from '../../../graph-runtime/errors.ts';
+import { findProblems } from '../../graphFile.ts';
 import type { CookActivity, CookCalls, CookRequest, CookTransfers, ResultDescription } from '../../protocol/cook.ts';
 import type { Caller, Topic } from '../handlers.ts';
 
@@ -28,6 +29,7 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
   const cook = runtime.open(graph, { folder, out, steps, onProgress });
 
   return {
+    check: () => findProblems(graph, folder, runtime.registry),
     async use<Value>(work: (cook: Cook) => Promise<Value>): Promise<Value> {
       waiting++;
       reportSoon();
@@ -84,6 +86,7 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
         const tell = (activity: CookActivity) => caller.emit('cook.activity', { cook: id, ...activity });
         cooks.set(id, { ...openReportingCook(runtime, request, tell), owner: caller });
       },
+      'cook.check': ({ cook: id }) => cooks.get(id)?.check() ?? Promise.reject(new Cancelled()),
       'cook.describe': ({ cook: id, target }) => withCook(id, async (cook) => describe(await cook.result(target))),
       'cook.windowIds': ({ cook: id, target, windows }) =>
         withCook(id, async (cook) => {

@@ -18,8 +18,8 @@ test('a save does not replace what another program wrote', async () => {
 test('failures name the file and the cause', async () => {
   const { engine, folder } = await serve();
   const path = join(folder, 'a.talus');
-  await expect(engine.call('file.read', { path })).rejects.toThrow(/a\.talus: no such file/);
-  await expect(engine.call('file.read', { path: folder })).rejects.toThrow('it is not a file');
+  await expect(engine.call('file.read', { path })).rejects.toThrow('a.talus: it does not exist');
+  await expect(engine.call('file.read', { path: folder })).rejects.toThrow('it is a folder');
   writeFileSync(path, 'kept');
   chmodSync(path, 0o444);
   await expect(engine.call('file.write', { path, text: '' })).rejects.toThrow('read-only');
