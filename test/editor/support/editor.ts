@@ -38,7 +38,7 @@ async function openPage(address, { size = { width: 1280, height: 800 }, locale =
   const context = await (await launched).newContext({ viewport: size, locale, permissions });
   const page = await context.newPage();
   const errors = [];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.TALUS_TEST_TIMEOUT ?? 60_000));
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
   page.on('console', (message) => {
     if (message.type() === 'error' && !CONNECTION_NOISE.test(message.text())) errors.push(message.text());
