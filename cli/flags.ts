@@ -1,5 +1,13 @@
 import { InvalidArgumentError } from 'commander';
-import { messageOf, registry, type Shard, type TalusDocument, valueFromText, withPreset, withSetting } from '../engine/index.ts';
+import {
+  messageOf,
+  registry,
+  type Shard,
+  type TalusDocument,
+  valueFromText,
+  withPreset,
+  withSetting,
+} from '../engine/index.ts';
 
 /** A wrong call, which exits with 2, unlike a wrong graph. */
 export class UsageError extends Error {}

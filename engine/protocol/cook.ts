@@ -2,7 +2,7 @@ import type { CacheUse, CookReport, Progress, ReadOptions } from '../../graph-ru
 import type { FieldInfo, Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Problem } from '../../graph-runtime/document/check.ts';
-import type { Graph } from '../../graph-runtime/document/types.ts';
+import type { Graph, Json } from '../../graph-runtime/document/types.ts';
 
 export type WindowRequest = Omit<ReadOptions, 'signal'>;
 export type ResultDescription = { readonly id: string } & ({ readonly kind: 'geometry' } | FieldInfo);
@@ -34,6 +34,8 @@ export interface CookCalls {
   'cook.open'(request: OfCook & CookRequest): void;
   /** What `talus check` would say. */
   'cook.check'(request: OfCook): Problem[];
+  /** A node's parameters, those that are valid, with their expressions worked out: the page may not compile code. */
+  'cook.values'(request: OfCook & { node: string }): Record<string, Json>;
   'cook.describe'(request: OfResult): ResultDescription;
   'cook.windowIds'(request: OfResult & { windows: readonly WindowRequest[] }): string[];
   'cook.run'(request: OfCook & { nodes?: readonly string[] }): CookReport;

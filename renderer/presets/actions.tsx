@@ -1,10 +1,10 @@
 /** What the user can do with presets. */
 import type { StoredPreset } from '../../engine/protocol/presets.ts';
-import { resolveParam, type Scope } from '../../graph-runtime/document/params.ts';
 import { applyPreset, nodeFromPreset, type PresetNode, presetNodeOf } from '../../graph-runtime/document/presets.ts';
-import { type Graph, type GraphNode, isExpression, own } from '../../graph-runtime/document/types.ts';
+import { type Graph, type GraphNode, isExpression, type Json, own } from '../../graph-runtime/document/types.ts';
 import { ask, showDialog } from '../controls/Dialog.tsx';
-import { currentGraph, edit, editDocument, useDocument } from '../state/document.ts';
+import { useCook } from '../state/cook.ts';
+import { currentGraph, edit, editDocument, pathOf, useDocument } from '../state/document.ts';
 import { engine, getCatalogue } from '../state/engine.ts';
 import { placeNode } from '../state/placeNode.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
@@ -14,35 +14,24 @@ import { type PresetDetails, PresetForm } from './PresetForm.tsx';
 
 const THUMBNAIL_SIZE = [320, 180] as const;
 
-function currentScope(): Scope {
-  const { document, path } = useDocument.getState();
-  const catalogue = getCatalogue();
-  const enter = (place: Scope, name: string): Scope => ({
-    graph: place.graph.nodes[name].graph as Graph,
-    catalogue,
-    outer: { place, name },
-  });
-  return path.reduce(enter, { graph: document, catalogue });
+/** An expression leans on this graph's parameters, which the next graph will not have, so its value is saved. */
+async function portableNode(name: string): Promise<PresetNode> {
+  const node = currentGraph().nodes[name];
+  const values = await useCook.getState().cook?.values(pathOf(name));
+  const params = Object.entries(node.params ?? {}).map(([param, value]) => [
+    param,
+    holdsExpression(value) ? (own(values, param) ?? value) : value,
+  ]);
+  return presetNodeOf({ ...node, params: Object.fromEntries(params) });
 }
 
-/** An expression leans on this graph's parameters, which the next graph will not have, so its value is saved. */
-function portableNode(name: string): PresetNode {
-  const scope = currentScope();
-  const node = scope.graph.nodes[name];
-  const params = Object.entries(node.params ?? {}).map(([param, value]) => {
-    try {
-      return [param, isExpression(value) ? (resolveParam(scope, name, param) ?? value) : value];
-    } catch {
-      // It has no single value: it may use a loop's step.
-      return [param, value];
-    }
-  });
-  return presetNodeOf({ ...node, params: Object.fromEntries(params) });
+function holdsExpression(value: Json): boolean {
+  return isExpression(value) || (typeof value === 'object' && Object.values(value ?? {}).some(holdsExpression));
 }
 
 /** Saves a node of the current graph. */
 export async function saveAsPreset(nodeName: string): Promise<void> {
-  const node = portableNode(nodeName);
+  const node = await portableNode(nodeName);
   const picture = takeSnapshot(...THUMBNAIL_SIZE);
   const name = currentGraph().nodes[nodeName].preset ?? nodeName;
   const initial: PresetDetails = {

@@ -2,6 +2,7 @@
 import { EngineLost } from '../../engine/protocol/connect.ts';
 import type { CookRequest, WindowRequest } from '../../engine/protocol/cook.ts';
 import type { CookReport, FieldResult, GeometryResult, ReadOptions } from '../../graph-runtime/cook/api.ts';
+import type { Json } from '../../graph-runtime/document/types.ts';
 import { Cancelled } from '../../graph-runtime/errors.ts';
 import { engine } from './engine.ts';
 
@@ -19,6 +20,8 @@ export interface RemoteCook {
   readonly signal: AbortSignal;
   /** `target` is a node's path, with `.output` for any but its first output. */
   result(target: string): Promise<RemoteResult>;
+  /** The parameters of the node at a path, with expressions worked out. Those that have no value are left out. */
+  values(node: string): Promise<Record<string, Json>>;
   run(nodes?: readonly string[]): Promise<CookReport>;
   /** Marks `work` as part of this cook's first picture: during a gesture, the next cook waits for it. */
   holdFor<Value>(work: Promise<Value>): Promise<Value>;
@@ -72,6 +75,7 @@ export function openRemoteCook(request: CookRequest): RemoteCook {
     signal: closing.signal,
     result,
     holdFor,
+    values: (node) => engine.call('cook.values', { cook, node }),
     run: (nodes) => opened.then(() => engine.call('cook.run', { cook, nodes })),
     async firstPicture() {
       while (held.size > 0) await Promise.all(held);

@@ -3,6 +3,7 @@ import { Cancelled } from '../../../graph-runtime/errors.ts';
 import { findProblems } from '../../graphFile.ts';
 import type { CookActivity, CookCalls, CookRequest, CookTransfers, ResultDescription } from '../../protocol/cook.ts';
 import type { Caller, Topic } from '../handlers.ts';
+import { valuesOf } from '../values.ts';
 
 const REPORT_INTERVAL_MS = 80;
 
@@ -30,6 +31,7 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
 
   return {
     check: () => findProblems(graph, folder, runtime.registry),
+    values: (node: string) => valuesOf(graph, node, runtime.registry),
     async use<Value>(work: (cook: Cook) => Promise<Value>): Promise<Value> {
       waiting++;
       reportSoon();
@@ -87,6 +89,7 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
         cooks.set(id, { ...openReportingCook(runtime, request, tell), owner: caller });
       },
       'cook.check': ({ cook: id }) => cooks.get(id)?.check() ?? Promise.reject(new Cancelled()),
+      'cook.values': ({ cook: id, node }) => cooks.get(id)?.values(node) ?? Promise.reject(new Cancelled()),
       'cook.describe': ({ cook: id, target }) => withCook(id, async (cook) => describe(await cook.result(target))),
       'cook.windowIds': ({ cook: id, target, windows }) =>
         withCook(id, async (cook) => {
