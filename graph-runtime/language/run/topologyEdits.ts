@@ -1,7 +1,7 @@
 import { type Attribute, componentsOf } from '../../data/attribute.ts';
 import { countOf, FACE, type Geometry, pointsOf } from '../../data/geometry.ts';
+import { neutralAttribute } from '../../data/mergeGeometry.ts';
 import { keepPoints, keepPrimitives } from '../../data/subset.ts';
-import { startingAttribute } from './columns.ts';
 
 export interface Additions {
   readonly positions: number[];
@@ -20,7 +20,7 @@ function mapValues<Value>(map: ReadonlyMap<string, Value>, change: (value: Value
 function gather(attributes: ReadonlyMap<string, Attribute>, sources: Int32Array): Map<string, Attribute> {
   return mapValues(attributes, (attribute, name) => {
     const size = componentsOf(attribute.type);
-    const { values } = startingAttribute(name, attribute.type, sources.length);
+    const { values } = neutralAttribute(name, attribute.type, sources.length);
     for (let at = 0; at < values.length; at++) {
       const source = sources[Math.floor(at / size)];
       if (source >= 0) values[at] = attribute.values[source * size + (at % size)];
