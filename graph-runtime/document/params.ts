@@ -62,7 +62,10 @@ function extend(trail: Trail, graph: Graph, name: string): Trail {
 }
 
 function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
-  if (isExpression(value)) return evaluateExpression(value.expr, (name) => lookUp(scope, name, trail));
+  if (isExpression(value)) {
+    const known = (): string[] => namesInScope(scope);
+    return evaluateExpression(value.expr, (name) => lookUp(scope, name, trail), known);
+  }
   if (Array.isArray(value)) return value.map((item: Json) => evaluateWithin(scope, item, trail));
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, evaluateWithin(scope, item, trail)]));

@@ -38,10 +38,18 @@ export function requireFinite(value: Json): Json {
   return value;
 }
 
-/** Vectors are arrays, and a comparison gives 1 or 0. Throws an error that gives the line and column. */
-export function evaluateExpression(source: string, lookup: Lookup): Json {
+/**
+ * Vectors are arrays, and a comparison gives 1 or 0. An error gives the line and column, and for a misspelt name the
+ * nearest of `knownNames`.
+ */
+export function evaluateExpression(source: string, lookup: Lookup, knownNames?: () => readonly string[]): Json {
   const variables = variablesFor(source, lookup);
-  const program = programFor(source, { language: 'expression', inputs: [], names: typesOfNames(variables) });
+  const names = typesOfNames(variables);
+  if (knownNames && namesUsedBy(source).length > names.size) {
+    // The code cannot compile, so these are only ever suggested.
+    for (const name of knownNames()) if (!names.has(name)) names.set(name, 'void');
+  }
+  const program = programFor(source, { language: 'expression', inputs: [], names });
   let result: Json = null;
   const emit = (_: number, value: Json): void => {
     result = value;

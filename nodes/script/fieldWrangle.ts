@@ -1,7 +1,9 @@
 /** A wrangle over a field is a block stage that depends on just the layers that its code names. */
-import type { Samples } from '../../graph-runtime/data/field.ts';
+
+import type { FieldKind, Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Lattice } from '../../graph-runtime/data/lattice.ts';
+import type { Bounds } from '../../graph-runtime/data/vector.ts';
 import type { Program } from '../../graph-runtime/language/compiler/compile.ts';
 import type { InputTypes } from '../../graph-runtime/language/compiler/scope.ts';
 import { type FieldWindow, wrangleBlock } from '../../graph-runtime/language/run/overField.ts';
@@ -61,7 +63,7 @@ const overSamples = blockStage('wrangle.samples', (block, inputs: Inputs, args: 
 
 export const fieldWrangleStages = [listAttributes, overSamples];
 
-function readOf(field: Field, input: number, program: Program, reach: number, limit: number): FieldRead | undefined {
+function readOf(field: Field, input: number, program: Program, reach: number, over: FieldKind): FieldRead | undefined {
   const uses = program.fieldUses.filter((use) => !use.whole && (use.input ?? input) === input);
   const layers = field.layers.filter(
     (name, index) =>
@@ -70,10 +72,22 @@ function readOf(field: Field, input: number, program: Program, reach: number, li
   );
   const margin = ({ spacingX, spacingY, spacingZ, slices }: Lattice): number => {
     const samples = Math.ceil(reach / Math.min(spacingX, spacingZ, slices > 1 ? spacingY : Infinity));
-    checkLimit(samples, limit, 'samples of margin around each block', 'Lower "reach", or raise the spacing.');
+    checkLimit(
+      samples,
+      WIDEST_MARGIN[over],
+      'samples of margin around each block',
+      'Lower "reach", or raise the spacing.',
+    );
     return samples + (uses.some(({ gradient }) => gradient) ? 1 : 0);
   };
-  return layers.length === 0 ? undefined : { field, layers, margin: uses.length === 0 ? 0 : margin };
+  if (layers.length === 0) return undefined;
+  if (field.kind === over || over === 'volume') return { field, layers, margin: uses.length === 0 ? 0 : margin };
+  // A height field's lattice would hold just one slice of a volume, so the whole column is gathered instead.
+  const from = ({ min, max }: Bounds): Bounds => ({
+    min: [min[0] - reach, -Infinity, min[2] - reach],
+    max: [max[0] + reach, Infinity, max[2] + reach],
+  });
+  return { field, layers, from, margin: 2 };
 }
 
 export async function planFieldWrangle(
@@ -96,7 +110,7 @@ export async function planFieldWrangle(
   if (writes.length === 0) return field;
   const sources = flows.map((flow, input) => [
     `in${input}`,
-    flow && isField(flow) ? readOf(flow, input, program, settings.reach, WIDEST_MARGIN[field.kind]) : flow,
+    flow && isField(flow) ? readOf(flow, input, program, settings.reach, field.kind) : flow,
   ]);
   const inputs: BlockSources<Inputs> = Object.fromEntries(sources);
   return field.withLayers(plan.blocks(overSamples, { like: field, writes, inputs, args: { ...settings, listings } }));

@@ -9,12 +9,12 @@ import { CONSTANTS } from '../../graph-runtime/language/compiler/names.ts';
 import { BUILTINS } from '../../graph-runtime/language/functions/index.ts';
 import { KEYWORDS, type Token, tokenise } from '../../graph-runtime/language/lexer.ts';
 import { ITEM_TYPES, isItemType, typeOfAttribute } from '../../graph-runtime/language/types.ts';
-import { functionHelp, readableSignature } from './functionHelp.ts';
+import { functionHelp } from './functionHelp.ts';
 import type { Surroundings } from './surroundings.ts';
 
 const FUNCTIONS = [...BUILTINS.values()].map((declared) => {
-  const signature = readableSignature(declared.signatures[0]);
-  const detail = signature.slice(signature.indexOf('('));
+  const [signature] = declared.signatures;
+  const detail = signature.slice(signature.indexOf('(')).replace(/[\w[\]]+ /g, '');
   const template = declared.name + (detail === '()' ? detail : '(#{})');
   return snippetCompletion(template, {
     label: declared.name,

@@ -5,7 +5,7 @@ import { codeTokens } from '../../graph-runtime/language/lexer.ts';
 
 const GENERIC_WORDS: Readonly<Record<string, string>> = { N: 'number', F: 'float|vector', V: 'vector', T: 'item' };
 
-export const readableSignature = (signature: string): string =>
+const readableSignature = (signature: string): string =>
   signature.replace(/\b[NFVT]\b/g, (letter) => GENERIC_WORDS[letter]);
 
 export function functionHelp({ signatures, help }: Builtin): HTMLElement {

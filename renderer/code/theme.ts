@@ -1,14 +1,15 @@
 import { EditorView } from '@codemirror/view';
 
 export const theme = EditorView.theme({
-  '&': {
+  // Plain `&` would also match the empty holder of tooltips.
+  '&.cm-editor': {
     color: 'var(--text)',
     backgroundColor: 'var(--surface-field)',
     border: '1px solid var(--border)',
     borderRadius: 'var(--radius)',
     fontSize: 'var(--text-normal)',
   },
-  '&.cm-focused': { outline: 'none', borderColor: 'var(--accent)' },
+  '&.cm-editor.cm-focused': { outline: 'none', borderColor: 'var(--accent)' },
   '.cm-scroller': { fontFamily: 'var(--font-mono)', fontVariantLigatures: 'none', lineHeight: '1.55' },
   '.cm-content': { caretColor: 'var(--text)' },
   '.cm-gutters': { color: 'var(--text-faint)', backgroundColor: 'transparent', border: 'none' },

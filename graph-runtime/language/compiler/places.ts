@@ -2,7 +2,7 @@
 import { CodeError, Mismatch } from '../diagnostics.ts';
 import type { Expression, ExpressionOf } from '../syntax.ts';
 import { isArray, isVector, sizeOf, type Type, typeOfSize, withArticle } from '../types.ts';
-import { attributePlace } from './attributes.ts';
+import { attributePlace, PREFIXES } from './attributes.ts';
 import { itemPlace, type Place, type Value } from './emitter.ts';
 import { compileAs, compileExpression } from './expressions.ts';
 import { CONSTANTS, namedValue } from './names.ts';
@@ -74,9 +74,33 @@ function namePlace(scope: Scope, node: ExpressionOf<'name'>): Operand {
   return computed(value, node);
 }
 
+/** `@opinput1_P` is short for `point(1, "P", @ptnum)`, and likewise for primitives and the detail. */
+function otherInput({ unit }: Scope, { prefix, name, from, to }: ExpressionOf<'attribute'>): Expression | undefined {
+  const [, input, attribute] = /^opinput(\d)_(.+)$/.exec(name) ?? [];
+  const { runOver } = unit.setting;
+  if (input === undefined || runOver === 'sample') return undefined;
+  const args: Expression[] = [
+    { kind: 'literal', type: 'int', value: Number(input), from, to },
+    { kind: 'literal', type: 'string', value: attribute, from, to },
+    { kind: 'attribute', prefix: '', name: 'elemnum', from, to },
+  ];
+  const call: Expression = {
+    kind: 'call',
+    name: runOver === 'primitive' ? 'prim' : (runOver ?? 'point'),
+    args,
+    from,
+    to,
+  };
+  const type = PREFIXES.get(prefix);
+  return type ? { kind: 'cast', type, operand: call, from, to } : call;
+}
+
 export function compileOperand(scope: Scope, node: Expression, expected?: Type): Operand {
   if (node.kind === 'name') return namePlace(scope, node);
-  if (node.kind === 'attribute') return attributePlace(scope.unit, node);
+  if (node.kind === 'attribute') {
+    const read = otherInput(scope, node);
+    return read ? compileOperand(scope, read, expected) : attributePlace(scope.unit, node);
+  }
   if (node.kind !== 'member' && node.kind !== 'index') return computed(compileExpression(scope, node, expected), node);
   const owner = compileOperand(scope, node.owner, 'vector');
   let place: Place;

@@ -3,7 +3,11 @@ import { smoothstep } from '../../maths/interpolate.ts';
 import { builtin, type Emit, formula, perComponent } from './builtin.ts';
 
 /** Comparisons, since Math.min and Math.max are slower in a hot loop. NaN passes through. */
-const clamp = (value: number, low: number, high: number): number => (value < low ? low : value > high ? high : value);
+function clamp(value: number, low: number, high: number): number {
+  if (value < low) return low;
+  if (value > high) return high;
+  return value;
+}
 
 function share(value: number, low: number, high: number): number {
   if (low === high) return value < low ? 0 : value > low ? 1 : 0.5;

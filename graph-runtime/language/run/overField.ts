@@ -96,10 +96,10 @@ export function wrangleBlock(
     );
   };
   const accessTo = ({ samples, layers }: FieldWindow): FieldAccess => ({
-    lattice,
+    lattice: samples.lattice,
     layers,
     checkReach,
-    sampler: (layer) => windowSampler(layerOf(samples, layer), lattice, samples.window),
+    sampler: (layer) => windowSampler(layerOf(samples, layer), samples.lattice, samples.window),
   });
 
   const written = new Map<string, Float32Array>();

@@ -14,7 +14,12 @@ const names = new Map(
     'box/size': [1, 2, 3],
   }),
 );
-const evaluate = (source) => evaluateExpression(source, (name) => names.get(name));
+const evaluate = (source) =>
+  evaluateExpression(
+    source,
+    (name) => names.get(name),
+    () => [...names.keys()],
+  );
 
 describe('expressions on parameters', () => {
   test.each([
@@ -39,7 +44,7 @@ describe('expressions on parameters', () => {
   ])('%s', (source, expected) => expect(evaluate(source)).toEqual(expected));
 
   test.each([
-    ['limt', /line 1, column 1: There is no parameter "limt"/],
+    ['limt', /line 1, column 1: There is no parameter "limt". Did you mean "limit"/],
     ['1 +\n  * 2', /line 2, column 3: Expected a value/],
     ['limit / 0', /gives Infinity/],
     ['@P.x', /no attributes/],

@@ -30,6 +30,7 @@ function measure({ positions: before }, { positions: after }) {
   return figures;
 }
 
+const rows = new Map();
 const earthwork = ({ cut, fill }) => `${Math.round(cut)} / ${Math.round(fill)}`;
 
 test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])('on terrain %d the solver stops by itself at 15° or less', async (seed) => {
@@ -60,7 +61,12 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])('on terrain %d the solver stops by it
     Number(solved.drift.toFixed(1)),
     earthwork(least),
   ];
-  expect(read('docs/slope-methods.md')).toContain(`| ${cells.join(' | ')} |`);
+  rows.set(String(seed), `| ${cells.join(' | ')} |`);
+});
+
+test('the page gives the figures just measured', async () => {
+  const page = read('docs/slope-methods.md').replace(/^\| (\d+) \|.*$/gm, (row, seed) => rows.get(seed) ?? row);
+  await expect(page).toMatchFileSnapshot('../../../docs/slope-methods.md');
 });
 
 test('with both ends pinned it can stall, and then it warns', async () => {

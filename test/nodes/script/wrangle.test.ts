@@ -123,6 +123,10 @@ describe('over geometry', () => {
     expect(read(await run('@P += @side;', { in: marked }), 'P')[2]).toBe(2);
   });
 
+  test('the same element of another input is at hand', async () => {
+    expect(read(await run('@gap = v@opinput1_P.y - @P.y;', { in1: floor }), 'gap')).toEqual([2, 1, -7, -7]);
+  });
+
   test('points and primitives are added and removed', async () => {
     const code = `int tip = addpoint(0, @P + {0, 5, 0}); int hair = addprim(0, "polyline", @ptnum); addvertex(0, hair, tip);
       setprimattrib(0, "owner", hair, @ptnum); addprim(0, "poly"); if (@ptnum == 1) removepoint(0, @ptnum);`;
@@ -228,6 +232,16 @@ describe('over fields', () => {
     );
     expect([...result.layers.get('density')]).toEqual(
       near([...samplesOn(lattice, { density: (x, z, y) => 3 - y + x * z }).layers.get('density')]),
+    );
+  });
+
+  test('a height field can read a volume at any height', async () => {
+    const lattice = { ...centredLattice(12, 12, [3, 3]), slices: 9, originY: -12, spacingY: 3 };
+    const inputs = { in: fieldOf(21, 21, 1, (x) => x), in1: samplesOn(lattice, { density: (_x, z, y) => 2 * y + z }) };
+    const code = '@height = volumesample(1, "density", set(@P.x, @height, @P.z + 4));';
+    const result = await run(code, inputs, { reach: 4 }, { blockSize: 8 });
+    expect([...result.layers.get('height')]).toEqual(
+      near([...fieldOf(21, 21, 1, (x, z) => 2 * x + z + 4).layers.get('height')]),
     );
   });
 
