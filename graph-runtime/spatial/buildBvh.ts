@@ -1,6 +1,6 @@
 /**
- * Builds a bounding volume hierarchy by sorting elements along a Morton curve and splitting at the highest bit that
- * differs (Lauterbach et al., "Fast BVH Construction on GPUs", 2009).
+ * Builds a bounding volume hierarchy from the top down, halving each group of elements across its longest side. That
+ * keeps boxes from overlapping on a terrain, where sorting by Morton code would split along contours.
  */
 import { FACE, type Geometry, OPEN_CURVE } from '../data/geometry.ts';
 import { triangulate } from '../data/triangulate.ts';
@@ -19,17 +19,9 @@ export interface Bvh {
   readonly depth: number;
 }
 
-const LEAF_SIZE = 4;
-const CELLS = 1024;
-/** More elements than this in one Morton cell are sorted again on a grid of their own, as a pebble on a plain needs. */
-const CROWD = 32;
-
-/** A cell's number with two zero bits after each of its own. */
-const SPREAD = Uint32Array.from({ length: CELLS }, (_, cell) => {
-  let spread = 0;
-  for (let bit = 0; bit < 10; bit++) spread |= ((cell >> bit) & 1) << (3 * bit);
-  return spread;
-});
+const LEAF_SIZE = 8;
+/** The extent of a larger group is judged from about this many of its elements. */
+const SAMPLE = 12;
 
 function elementsOf(geometry: Geometry): Pick<Bvh, 'corners' | 'primitives'> {
   const triangles = triangulate(geometry);
@@ -93,60 +85,54 @@ function enclose(bvh: Bvh, start: number, end: number, boxes: Float32Array, at: 
   boxes[at + 5] = maxZ;
 }
 
-/** Sorts 30-bit codes, and `order` with them, ten bits at a time. */
-function radixSort(codes: Uint32Array, order: Uint32Array): void {
-  let [fromCodes, fromOrder] = [codes, order];
-  let toCodes: Uint32Array = new Uint32Array(codes.length);
-  let toOrder: Uint32Array = new Uint32Array(codes.length);
-  for (let shift = 0; shift < 30; shift += 10) {
-    const starts = new Uint32Array(CELLS + 1);
-    for (let slot = 0; slot < codes.length; slot++) starts[((fromCodes[slot] >> shift) & (CELLS - 1)) + 1]++;
-    for (let digit = 1; digit < CELLS; digit++) starts[digit] += starts[digit - 1];
-    for (let slot = 0; slot < codes.length; slot++) {
-      const target = starts[(fromCodes[slot] >> shift) & (CELLS - 1)]++;
-      toCodes[target] = fromCodes[slot];
-      toOrder[target] = fromOrder[slot];
-    }
-    [fromCodes, fromOrder, toCodes, toOrder] = [toCodes, toOrder, fromCodes, fromOrder];
-  }
-  codes.set(fromCodes);
-  order.set(fromOrder);
-}
-
-/** Sorts a run of elements by the Morton code of their centres, in cubic cells. */
-function sortAlongCurve(bvh: Bvh, codes: Uint32Array, start: number, end: number): void {
-  const { corners, order } = bvh;
-  const { positions, corners: points } = bvh.geometry;
-  const box = new Float32Array(6);
-  enclose(bvh, start, end, box, 0);
-  const scale = (CELLS - 0.001) / Math.max(box[3] - box[0], box[4] - box[1], box[5] - box[2], 1e-30);
-  for (let slot = start; slot < end; slot++) {
-    const a = points[corners[order[slot] * 3]] * 3;
-    const b = points[corners[order[slot] * 3 + 1]] * 3;
-    const c = points[corners[order[slot] * 3 + 2]] * 3;
-    let code = 0;
+/** Twice the centre of each element's box, which the two halves of a quad have in common. */
+function centresOf({ positions, corners: points }: Geometry, corners: Uint32Array): Float32Array {
+  const centres = new Float32Array(corners.length);
+  for (let first = 0; first < corners.length; first += 3) {
+    const a = points[corners[first]] * 3;
+    const b = points[corners[first + 1]] * 3;
+    const c = points[corners[first + 2]] * 3;
     for (let axis = 0; axis < 3; axis++) {
-      const centre = (positions[a + axis] + positions[b + axis] + positions[c + axis]) / 3;
-      code = (code << 1) | SPREAD[((centre - box[axis]) * scale) & (CELLS - 1)];
+      const p = positions[a + axis];
+      const q = positions[b + axis];
+      const r = positions[c + axis];
+      centres[first + axis] = Math.min(p, q, r) + Math.max(p, q, r);
     }
-    codes[slot] = code;
   }
-  radixSort(codes.subarray(start, end), order.subarray(start, end));
+  return centres;
 }
 
-/** The first slot whose code has the highest bit in which the run differs; the middle when it does not differ. */
-function splitOf(codes: Uint32Array, start: number, end: number): number {
-  const difference = codes[start] ^ codes[end - 1];
-  if (difference === 0) return (start + end) >>> 1;
-  const bit = 1 << (31 - Math.clz32(difference));
-  let low = start;
-  let high = end - 1;
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if (codes[middle] & bit) high = middle;
-    else low = middle;
+/** Reorders a run of elements into two groups, neither empty, and gives the slot where the second starts. */
+function split(centres: Float32Array, order: Uint32Array, start: number, end: number): number {
+  // An odd stride does not fall into step with the rows of a grid.
+  const stride = ((end - start) / SAMPLE) | 1;
+  let longest = 0;
+  let axis = 0;
+  let middle = 0;
+  for (let candidate = 0; candidate < 3; candidate++) {
+    let low = Infinity;
+    let high = -Infinity;
+    for (let slot = start; slot < end; slot += stride) {
+      const centre = centres[order[slot] * 3 + candidate];
+      if (centre < low) low = centre;
+      if (centre > high) high = centre;
+    }
+    if (!(high - low > longest)) continue;
+    longest = high - low;
+    axis = candidate;
+    middle = (low + high) / 2;
   }
-  return high;
+  if (!(longest > 0 && longest < Infinity)) return (start + end) >>> 1;
+  let first = start;
+  let last = end - 1;
+  for (;;) {
+    while (centres[order[first] * 3 + axis] < middle) first++;
+    while (!(centres[order[last] * 3 + axis] < middle)) last--;
+    if (first > last) return first;
+    const element = order[first];
+    order[first++] = order[last];
+    order[last--] = element;
+  }
 }
 
 export function buildBvh(geometry: Geometry): Bvh {
@@ -158,7 +144,7 @@ export function buildBvh(geometry: Geometry): Bvh {
   const boxes = new Float32Array(count * 12);
   const links = new Uint32Array(count * 4);
   const bvh = { geometry, corners, primitives, order, boxes, links, depth: 0 };
-  const codes = new Uint32Array(count);
+  const centres = centresOf(geometry, corners);
   let nodes = 0;
 
   const addNode = (start: number, end: number, depth: number): number => {
@@ -170,10 +156,9 @@ export function buildBvh(geometry: Geometry): Bvh {
       if (depth > bvh.depth) bvh.depth = depth;
       return node;
     }
-    if (end - start > CROWD && codes[start] === codes[end - 1]) sortAlongCurve(bvh, codes, start, end);
-    const split = splitOf(codes, start, end);
-    const first = addNode(start, split, depth + 1) * 6;
-    links[node * 2] = addNode(split, end, depth + 1);
+    const middle = split(centres, order, start, end);
+    const first = addNode(start, middle, depth + 1) * 6;
+    links[node * 2] = addNode(middle, end, depth + 1);
     const second = links[node * 2] * 6;
     for (let low = 0, high = 3; low < 3; low++, high++) {
       boxes[node * 6 + low] = Math.min(boxes[first + low], boxes[second + low]);
@@ -181,9 +166,6 @@ export function buildBvh(geometry: Geometry): Bvh {
     }
     return node;
   };
-  if (count > 0) {
-    sortAlongCurve(bvh, codes, 0, count);
-    addNode(0, count, 1);
-  }
+  if (count > 0) addNode(0, count, 1);
   return bvh;
 }

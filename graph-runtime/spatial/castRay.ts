@@ -5,9 +5,6 @@
 import type { Bvh } from './buildBvh.ts';
 import { completeHit, type Hit, stackFor } from './hit.ts';
 
-/** Keeps rounding from losing a ray that only grazes a box. */
-const GRAZE = 1 + 1e-12;
-
 /** Finds the first face, front or back, within `maxDistance` lengths of `direction`. A miss leaves `hit` as it was. */
 export function castRay(
   bvh: Bvh,
@@ -39,10 +36,13 @@ export function castRay(
   const farY = (nearY + 3) % 6;
   const farZ = (nearZ + 3) % 6;
 
+  // Keeps rounding from losing a ray that only grazes a box.
+  const graze = 1 + 1e-12;
   const stack = stackFor(bvh);
   let waiting = 1;
   stack[0] = 0;
-  let nearest = maxDistance;
+  // The product tells V8 that this is a number; otherwise every distance compared with it is boxed.
+  let nearest = maxDistance * 1;
   let found = -1;
   while (waiting > 0) {
     const node = stack[--waiting];
@@ -58,12 +58,12 @@ export function castRay(
     if (t > enter) enter = t;
     t = (boxes[box + farY] - originY) * inverseY;
     if (t < leave) leave = t;
-    if (enter > leave * GRAZE) continue;
+    if (enter > leave * graze) continue;
     t = (boxes[box + nearZ] - originZ) * inverseZ;
     if (t > enter) enter = t;
     t = (boxes[box + farZ] - originZ) * inverseZ;
     if (t < leave) leave = t;
-    if (enter > leave * GRAZE || enter === Infinity) continue;
+    if (enter > leave * graze || enter === Infinity) continue;
 
     const link = links[node * 2];
     const count = links[node * 2 + 1];

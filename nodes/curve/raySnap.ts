@@ -1,10 +1,27 @@
-import { countOf } from '../../graph-runtime/data/geometry.ts';
+import { countOf, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
+import type { FieldReader, StageContext } from '../../graph-runtime/node/stage.ts';
+import { dropPoints, dropWindow, groundHeights, isPlainDrop } from './rays/dropPoints.ts';
 import { fieldSurface } from './rays/fieldSurface.ts';
-import { snapPoints } from './rays/snapPoints.ts';
+import { meshHeights } from './rays/meshHeights.ts';
+import { type Snapping, snapPoints } from './rays/snapPoints.ts';
 import { meshSurface, type Surface } from './rays/surface.ts';
+
+async function snap(points: Geometry, target: Geometry | FieldReader, settings: Snapping, context: StageContext) {
+  const snapTo = (surface: Surface) => snapPoints(points, surface, settings, () => context.checkCancelled());
+  if (target.kind === 'geometry') {
+    if (target.instances.length > 0)
+      context.warn('Rays pass through the target’s instances. Turn them into faces first.');
+    const heights = isPlainDrop(settings) && meshHeights(points.positions, target, settings);
+    return heights ? dropPoints(points, heights, settings) : snapTo(meshSurface(target));
+  }
+  const window = isPlainDrop(settings) && dropWindow(points, target.lattice);
+  if (window)
+    return dropPoints(points, groundHeights(points.positions, await target.read(window, ['height'])), settings);
+  return target.withSamplers((samplerOf) => snapTo(fieldSurface(target.lattice, samplerOf('height'))));
+}
 
 export const raySnap = defineNode({
   type: 'raySnap',
@@ -45,14 +62,7 @@ export const raySnap = defineNode({
     }
   },
   async cook({ in: points, target }, params, context) {
-    const snapTo = (surface: Surface) => snapPoints(points, surface, params, () => context.checkCancelled());
-    if (target.kind === 'geometry' && target.instances.length > 0) {
-      context.warn('Rays pass through the target’s instances. Turn them into faces first.');
-    }
-    const { snapped, misses } =
-      target.kind === 'geometry'
-        ? snapTo(meshSurface(target))
-        : await target.withSamplers((samplerOf) => snapTo(fieldSurface(target.lattice, samplerOf('height'))));
+    const { snapped, misses } = await snap(points, target, params, context);
     if (misses > 0) {
       context.warn(`${misses} of ${countOf(points, 'point')} points missed the target, and stay where they were.`);
     }

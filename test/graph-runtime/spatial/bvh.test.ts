@@ -8,7 +8,7 @@ const scattered = (count, seed) =>
   fc.sample(fc.noBias(fc.integer({ min: -1e6, max: 1e6 })), { seed, numRuns: count }).map((value) => value / 1e5);
 
 test('rays and closest points agree with trying every triangle in three.js', () => {
-  // Half of the triangles are tiny and crowd into one cell of the first sort.
+  // Half of the triangles are tiny and crowd together, as a pebble does on a plain.
   const positions = scattered(200 * 9, 1).map((value, index) => (index < 900 ? value : value / 1e4));
   const faces = Array.from({ length: 200 }, (_, face) => [face * 3, face * 3 + 1, face * 3 + 2]);
   const soup = fromPrimitives(positions, faces, FACE);

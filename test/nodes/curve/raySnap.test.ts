@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FACE, fromPrimitives } from '../../../graph-runtime/data/geometry.ts';
+import { mergeGeometry } from '../../../graph-runtime/data/mergeGeometry.ts';
 import { raySnap } from '../../../nodes/curve/raySnap.ts';
-import { cookWithReport } from '../../support/cook.ts';
+import { cookNode, cookWithReport, fieldOf } from '../../support/cook.ts';
 import { cookDirectly, distance, line, lineOf, near, placesOf, terrain, valuesOf, withValues } from './shapes.ts';
 
 const snap = (points, target, params, warnings) => cookDirectly(raySnap, { in: points, target }, params, warnings);
@@ -32,6 +33,8 @@ test.for(targets)(
   async ([, make]) => {
     const rays = meshOf(23, 0.15, () => 20);
     const snapped = await snap(rays, make(12, 0.3, hills));
+    const withNormals = await snap(rays, make(12, 0.3, hills), { normalAttribute: 'N' });
+    expect(valuesOf(withNormals, 'hit')).toEqual(valuesOf(snapped, 'hit'));
     expect(valuesOf(snapped, 'hit')).toEqual(new Array(23 * 23).fill(1));
     for (const [point, [x, y, z]] of placesOf(snapped).entries()) {
       expect([x, 20, z]).toEqual(placesOf(rays)[point]);
@@ -105,3 +108,17 @@ test.for([
   expect(placesOf(value).map(([, y]) => y)).toEqual(near(expect, [0, 0]));
   expect(report.nodes.ground.blocks.cooked).toBe(2);
 });
+
+test.for([{}, { bothWays: false, offset: 2 }, { direction: [0, 3, 0], maxDistance: 1, offset: 1 }])(
+  'the quick path for a crowd of vertical rays agrees with the general one (%j)',
+  async (params) => {
+    const roof = meshOf(5, 1.5, (x, z) => 2 + x - z / 3);
+    for (const target of [fieldOf(17, 11, 1, hills), mergeGeometry([meshOf(9, 1, hills), roof])]) {
+      const inputs = { in: meshOf(21, 0.5, () => 0.55), target };
+      const quick = await cookNode('raySnap', params, inputs, { blockSize: 4 });
+      const general = await cookNode('raySnap', { ...params, normalAttribute: 'N' }, inputs);
+      expect([...quick.positions]).toEqual(near(expect, [...general.positions], 6));
+      expect(valuesOf(quick, 'hit')).toEqual(valuesOf(general, 'hit'));
+    }
+  },
+);

@@ -44,5 +44,6 @@ export function terrain(side, spacing, heightAt) {
   );
   const at = (x, z, values = heights) => sampleBilinear(values, lattice, window, x, z);
   const withSamplers = async (work) => work(() => (x, _y, z) => at(x, z));
-  return { kind: 'heightField', lattice, window, layers: new Map([['height', heights]]), at, withSamplers };
+  const samples = { lattice, window, layers: new Map([['height', heights]]) };
+  return { kind: 'heightField', ...samples, at, withSamplers, read: async () => samples };
 }

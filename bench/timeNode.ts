@@ -1,0 +1,27 @@
+import { createEngine } from '../engine/createEngine.ts';
+import type { Geometry } from '../graph-runtime/data/geometry.ts';
+import type { GraphNode } from '../graph-runtime/document/types.ts';
+import { fastest, time, withRuntime } from './measure.ts';
+
+/**
+ * The CPU time of one geometry node through the runtime, with its inputs already cooked. `nodesFor` must vary with
+ * the run, so that nothing of the node's own is reused. Also gives the last result, to be checked.
+ */
+export function timeNode(name: string, nodesFor: (run: number) => Record<string, GraphNode>) {
+  return withRuntime(createEngine({ threads: 1, cache: false, memory: 1024 }), async (runtime) => {
+    const runs = 5;
+    let result: Geometry | undefined;
+    const { cpuMs } = await fastest(runs, async (run) => {
+      const nodes = nodesFor(run);
+      const cook = runtime.open({ nodes });
+      await cook.run(Object.values(nodes[name].inputs ?? {}).flat());
+      const timing = await time(() => cook.run([name]));
+      const cooked = await cook.result(name);
+      if (run === runs - 1 && cooked.kind === 'geometry') result = await cooked.read();
+      cook.close();
+      return timing;
+    });
+    if (!result) throw new Error(`${name} gave no geometry.`);
+    return { cpuMs, result };
+  });
+}
