@@ -2,7 +2,7 @@
 import { createGeometry, type Geometry, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { random } from '../../graph-runtime/maths/random.ts';
 import { wrangle } from '../../nodes/script/wrangle.ts';
-import { fastest, type Row, time } from '../measure.ts';
+import { type Row, time } from '../measure.ts';
 
 const POINTS = 1_000_000;
 
@@ -50,8 +50,12 @@ export async function run(): Promise<Row[]> {
   const { moved } = byHand(positions, normals, 2);
   const agrees = (await cook(2)).positions.every((value, index) => Math.abs(value - moved[index]) < 1e-3);
   if (!agrees) throw new Error('The wrangle and the hand-written loop disagree.');
-  const ours = await fastest(15, (pass) => time(() => cook(pass + 0.5)));
-  const theirs = await fastest(15, (pass) => time(() => byHand(positions, normals, pass + 0.5)));
+  // In turns, so that both meet the same load and the same collections.
+  let [ours, theirs] = [Infinity, Infinity];
+  for (let pass = 0; pass < 30; pass++) {
+    ours = Math.min(ours, (await time(() => cook(pass + 0.5))).cpuMs);
+    theirs = Math.min(theirs, (await time(() => byHand(positions, normals, pass + 0.5))).cpuMs);
+  }
   const work = 'wrangle, vector maths on 1M points';
-  return [{ work, against: 'a hand-written loop', ours: ours.cpuMs, theirs: theirs.cpuMs, goal: { share: 1.5 } }];
+  return [{ work, against: 'a hand-written loop', ours, theirs, goal: { share: 1.5 } }];
 }

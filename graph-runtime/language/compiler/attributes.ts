@@ -38,7 +38,7 @@ export const COUNTERS: Readonly<Record<RunOver, readonly string[]>> = {
 };
 const ALL_COUNTERS = new Set(Object.values(COUNTERS).flat());
 
-export const LARGEST_FLOAT = 3.4028234663852886e38;
+const LARGEST_FLOAT = 3.4028234663852886e38;
 
 export function notFinite(name: string, value: number, where: string): Error {
   const cause = Number.isNaN(value) ? 'not a number (NaN)' : 'infinite';
@@ -99,10 +99,8 @@ function loadAndStore(unit: Unit, use: AttributeUse): string[] {
   unit.stores.push(() => {
     if (!use.written) return;
     if (use.type !== 'string' && use.type !== 'int') {
-      const finite = names.map((name) => `Math.abs(${name}) <= ${LARGEST_FLOAT}`).join(' && ');
-      code.line(
-        `if (!(${finite})) ${code.slot(refuse)}(${ELEMENT}, ${names.map((name) => `Math.abs(${name})`).join(' + ')});`,
-      );
+      const total = code.temporary(names.map((name) => `Math.abs(${name})`).join(' + '));
+      code.line(`if (!(${total} <= ${LARGEST_FLOAT})) ${code.slot(refuse)}(${ELEMENT}, ${total});`);
     }
     const target = code.slot((host) => host.column(use).target);
     for (const [component, name] of names.entries()) {

@@ -1,7 +1,10 @@
-import type { Emitter, Value } from '../compiler/emitter.ts';
+import { type Emitter, literalOf, type Value } from '../compiler/emitter.ts';
 import { builtin, type Call, calling } from './builtin.ts';
 
-const dotText = (a: Value, b: Value): string => a.parts.map((part, index) => `${part} * ${b.parts[index]}`).join(' + ');
+/** Axes such as {0, 1, 0} are common, and JavaScript may not drop a product with 0 by itself. */
+const product = (a: string, b: string): string => (literalOf(a) === 0 || literalOf(b) === 0 ? '0' : `${a} * ${b}`);
+
+const dotText = (a: Value, b: Value): string => a.parts.map((part, index) => product(part, b.parts[index])).join(' + ');
 const lengthText = (vector: Value): string => `Math.sqrt(${dotText(vector, vector)})`;
 const sumText = ({ parts }: Value): string => `(${parts.join(' + ')})`;
 
@@ -15,7 +18,7 @@ function distance2(call: Call): Value {
 }
 
 function cross({ code, args: [{ parts: a }, { parts: b }] }: Call): Value {
-  const minor = (i: number, j: number): string => `${a[i]} * ${b[j]} - ${a[j]} * ${b[i]}`;
+  const minor = (i: number, j: number): string => `${product(a[i], b[j])} - ${product(a[j], b[i])}`;
   return code.value('vector', minor(1, 2), minor(2, 0), minor(0, 1));
 }
 
