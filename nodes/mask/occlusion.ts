@@ -4,10 +4,11 @@
  */
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { type Lattice, sampleCount, type Window } from '../../graph-runtime/data/lattice.ts';
-import { indexIn } from '../../graph-runtime/data/sampling.ts';
+import { cropValues, indexIn } from '../../graph-runtime/data/sampling.ts';
 import { cos, sin } from '../../graph-runtime/maths/elementary.ts';
 import type { Field, Planner } from '../../graph-runtime/node/plan.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
+import { loadKernel } from '../kernels/loadKernel.ts';
 import { diagonalOf } from '../terrain/gaussian.ts';
 import { infoOf, layerAs, VALUE } from '../terrain/layers.ts';
 import { doublingsWithin, gather, halve, halveLayer } from '../terrain/pyramid.ts';
@@ -16,71 +17,80 @@ const DIRECTIONS = 16;
 /** Where each copy looks, in its own cells. A coarse one begins beyond the end of the one before. */
 const NEAR_STEPS = [1, 2, 3, 4, 6];
 const FAR_STEPS = [4, 6];
-const MARGIN = 8;
+/** The furthest step, one more to interpolate, and up to two by which a window is moved to start on an even sample. */
+const MARGIN = 9;
 
 const cellOf = ({ spacingX, spacingZ }: Lattice): number => Math.min(spacingX, spacingZ);
 
+const horizonKernel = loadKernel<{
+  lookOut(
+    heights: number,
+    stride: number,
+    horizon: number,
+    width: number,
+    rows: number,
+    shift: number,
+    u: number,
+    v: number,
+    perMetre: number,
+  ): void;
+  handDown(coarse: number, coarseWidth: number, fine: number, width: number, rows: number): void;
+  addSines(horizon: number, sums: number, count: number): void;
+}>('horizon');
+
+/** The samples of a copy whose horizon is needed: from an even one, so that the next copy starts at the same place. */
+function horizonWindow(wanted: Window): Window {
+  const [column, row] = [wanted.column & ~1, wanted.row & ~1];
+  const columns = wanted.column + wanted.columns - column;
+  return { ...wanted, column, row, columns, rows: wanted.row + wanted.rows - row };
+}
+
 /** The samples of the next coarser copy that `window` lies among. */
-function coarserWindow(window: Window): Window {
-  const [column, row] = [window.column >> 1, window.row >> 1];
-  const columns = ((window.column + window.columns) >> 1) - column + 1;
-  return { ...window, column, row, columns, rows: ((window.row + window.rows) >> 1) - row + 1 };
+function coarserWindow({ column, row, columns, rows }: Window): Window {
+  return { column: column / 2, row: row / 2, slice: 0, columns: (columns >> 1) + 1, rows: (rows >> 1) + 1, slices: 1 };
 }
 
-function handDown(coarse: Float32Array, from: Window, fine: Float32Array, to: Window): void {
-  for (let row = to.row, index = 0; row < to.row + to.rows; row++) {
-    const north = indexIn(from, 0, row >> 1);
-    const south = indexIn(from, 0, (row + 1) >> 1);
-    for (let column = to.column; column < to.column + to.columns; column++) {
-      const west = column >> 1;
-      const east = (column + 1) >> 1;
-      fine[index++] = (coarse[north + west] + coarse[north + east] + coarse[south + west] + coarse[south + east]) / 4;
-    }
-  }
-}
-
-/** Raises each tangent in `horizon` to that of the ground `distance` metres away at `angle`. */
-function lookOut(ground: Samples, window: Window, horizon: Float32Array, angle: number, distance: number): void {
-  const heights = layerOf(ground, 'value');
-  const stride = ground.window.columns;
-  const across = (cos(angle) * distance) / ground.lattice.spacingX;
-  const down = (sin(angle) * distance) / ground.lattice.spacingZ;
-  const shift = Math.floor(down) * stride + Math.floor(across);
-  const [u, v] = [across - Math.floor(across), down - Math.floor(down)];
-  const perMetre = 1 / distance;
-  for (let row = 0, index = 0; row < window.rows; row++) {
-    const start = indexIn(ground.window, window.column, window.row + row);
-    for (let here = start; here < start + window.columns; here++, index++) {
-      const at = here + shift;
-      const north = heights[at] + (heights[at + 1] - heights[at]) * u;
-      const south = heights[at + stride] + (heights[at + stride + 1] - heights[at + stride]) * u;
-      horizon[index] = Math.max(horizon[index], (north + (south - north) * v - heights[here]) * perMetre);
-    }
-  }
-}
+/** A window as the kernel holds it, in whole vectors of four. */
+const padded = (window: Window): Window => ({ ...window, columns: Math.ceil(window.columns / 4) * 4 });
 
 /** `copies` run from fine to coarse. The mean sine of the horizon is the share of a hemisphere that is hidden. */
 function occlusionIn(window: Window, copies: readonly Samples[], radius: number): Float32Array {
-  const windows = [window];
-  while (windows.length < copies.length) windows.push(coarserWindow(windows[windows.length - 1]));
-  const horizons = windows.map((each) => new Float32Array(sampleCount(each)));
-  const hidden = new Float32Array(sampleCount(window));
+  const needed = [horizonWindow(window)];
+  while (needed.length < copies.length) needed.push(horizonWindow(coarserWindow(needed[needed.length - 1])));
+  const windows = needed.map(padded);
+  const { exports: kernel, scratch } = horizonKernel();
+  const [sums, ...arrays] = scratch(...[windows[0], ...windows, ...copies.map((copy) => copy.window)].map(sampleCount));
+  const [horizons, grounds] = [arrays.slice(0, copies.length), arrays.slice(copies.length)];
+  sums.fill(0);
+  for (const [copy, ground] of grounds.entries()) ground.set(layerOf(copies[copy], 'value'));
+
+  const lookOut = (copy: number, angle: number, distance: number): void => {
+    const { lattice, window: held } = copies[copy];
+    const { column, row, columns, rows } = windows[copy];
+    const [across, down] = [(cos(angle) * distance) / lattice.spacingX, (sin(angle) * distance) / lattice.spacingZ];
+    const shift = Math.floor(down) * held.columns + Math.floor(across);
+    const [u, v] = [across - Math.floor(across), down - Math.floor(down)];
+    const heights = grounds[copy].byteOffset + 4 * indexIn(held, column, row);
+    kernel.lookOut(heights, held.columns, horizons[copy].byteOffset, columns, rows, shift, u, v, 1 / distance);
+  };
+  const handDown = (copy: number): void => {
+    const [from, to] = [windows[copy + 1], windows[copy]];
+    const coarse = horizons[copy + 1].byteOffset + 4 * indexIn(from, to.column / 2, to.row / 2);
+    kernel.handDown(coarse, from.columns, horizons[copy].byteOffset, to.columns, to.rows);
+  };
   for (let direction = 0; direction < DIRECTIONS; direction++) {
-    const angle = (2 * Math.PI * (direction + 0.5)) / DIRECTIONS;
     for (let copy = copies.length - 1; copy >= 0; copy--) {
       if (copy === copies.length - 1) horizons[copy].fill(-Infinity);
-      else handDown(horizons[copy + 1], windows[copy + 1], horizons[copy], windows[copy]);
+      else handDown(copy);
       for (const step of copy === 0 ? NEAR_STEPS : FAR_STEPS) {
         const distance = step * cellOf(copies[copy].lattice);
         if (step === 1 || distance <= radius * (1 + 1e-6))
-          lookOut(copies[copy], windows[copy], horizons[copy], angle, distance);
+          lookOut(copy, (2 * Math.PI * (direction + 0.5)) / DIRECTIONS, distance);
       }
     }
-    const [tangents] = horizons;
-    for (let index = 0; index < hidden.length; index++)
-      hidden[index] += tangents[index] / Math.sqrt(1 + tangents[index] ** 2);
+    kernel.addSines(horizons[0].byteOffset, sums.byteOffset, sums.length);
   }
-  return hidden.map((sum) => Math.max(sum / DIRECTIONS, 0));
+  return cropValues(sums, windows[0], window).map((sum) => Math.max(sum / DIRECTIONS, 0));
 }
 
 const occlude = blockStage(

@@ -52,3 +52,46 @@ export function interpolator(samples: Samples, interpolation: Interpolation, lay
     );
   };
 }
+
+/** For each place along an axis: the first of its four samples, counted from the window's start, and their weights. */
+function tapsAlong(indices: Float64Array, start: number, interpolation: Interpolation) {
+  const filter = FILTERS[interpolation];
+  const weights = new Float64Array(indices.length * 4);
+  for (const [place, index] of indices.entries()) {
+    const t = index - Math.floor(index);
+    weights.set(
+      [filter(1, 0, 0, 0, t), filter(0, 1, 0, 0, t), filter(0, 0, 1, 0, t), filter(0, 0, 0, 1, t)],
+      place * 4,
+    );
+  }
+  return { first: Int32Array.from(indices, (index) => Math.floor(index) - 1 - start), weights };
+}
+
+function weigh(values: Float32Array, at: number, step: number, weights: Float64Array, place: number): number {
+  const near = values[at] * weights[place * 4] + values[at + step] * weights[place * 4 + 1];
+  return near + values[at + 2 * step] * weights[place * 4 + 2] + values[at + 3 * step] * weights[place * 4 + 3];
+}
+
+/** Reads `value` at every crossing of `xs` and `zs`, row by row. One axis at a time is several times quicker. */
+export function interpolateGrid(samples: Samples, interpolation: Interpolation, xs: Float64Array, zs: Float64Array) {
+  const { lattice, window } = samples;
+  const values = layerOf(samples, 'value');
+  const columns = xs.map((x) => indexAlong(x, lattice.originX, lattice.spacingX, lattice.columns));
+  const rows = zs.map((z) => indexAlong(z, lattice.originZ, lattice.spacingZ, lattice.rows));
+  const across = tapsAlong(columns, window.column, interpolation);
+  const down = tapsAlong(rows, window.row, interpolation);
+  const width = xs.length;
+  const stretched = new Float32Array(width * window.rows);
+  for (let row = 0, index = 0; row < window.rows; row++) {
+    for (let column = 0; column < width; column++) {
+      stretched[index++] = weigh(values, row * window.columns + across.first[column], 1, across.weights, column);
+    }
+  }
+  const result = new Float32Array(width * zs.length);
+  for (let row = 0, index = 0; row < zs.length; row++) {
+    for (let column = 0; column < width; column++) {
+      result[index++] = weigh(stretched, down.first[row] * width + column, width, down.weights, row);
+    }
+  }
+  return result;
+}

@@ -1,12 +1,18 @@
 /** Moving, turning, scaling and resampling a height field, by looking up where each new sample came from. */
 import type { FieldInfo, Samples } from '../../graph-runtime/data/field.ts';
-import { type Lattice, latticeAtLevel } from '../../graph-runtime/data/lattice.ts';
+import { type Lattice, latticeAtLevel, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
 import type { Bounds, Vector2 } from '../../graph-runtime/data/vector.ts';
 import { cos, radians, sin } from '../../graph-runtime/maths/elementary.ts';
 import type { Field, Planner } from '../../graph-runtime/node/plan.ts';
-import { blockStage } from '../../graph-runtime/node/stage.ts';
+import { type Block, blockStage } from '../../graph-runtime/node/stage.ts';
 import { eachSample } from './eachSample.ts';
-import { INTERPOLATION_MARGIN, type Interpolation, interpolationOf, interpolator } from './interpolation.ts';
+import {
+  INTERPOLATION_MARGIN,
+  type Interpolation,
+  interpolateGrid,
+  interpolationOf,
+  interpolator,
+} from './interpolation.ts';
 import { eachLayer, infoOf, layerAs, VALUE } from './layers.ts';
 import { doublingsWithin, halve, halveLayer, outsideOf } from './pyramid.ts';
 
@@ -57,11 +63,23 @@ interface Lookup {
   readonly adjust: Vector2;
 }
 
-const lookUp = blockStage('layer.lookUp', (block, { source }: { source: Samples }, args: Lookup) => {
-  const read = interpolator(source, args.interpolation);
-  const from = sourcePlace(args.placement);
-  const [factor, term] = args.adjust;
-  return { value: eachSample(block, (x, z) => read(from.x(x, z), from.z(x, z)) * factor + term) };
+function readPlaced(block: Block, source: Samples, { placement, interpolation }: Lookup): Float32Array {
+  const from = sourcePlace(placement);
+  if (placement.rotation !== 0) {
+    const read = interpolator(source, interpolation);
+    return eachSample(block, (x, z) => read(from.x(x, z), from.z(x, z)));
+  }
+  const { lattice, window } = block;
+  const xs = new Float64Array(window.columns).map((_, column) => from.x(xAt(lattice, window.column + column), 0));
+  const zs = new Float64Array(window.rows).map((_, row) => from.z(0, zAt(lattice, window.row + row)));
+  return interpolateGrid(source, interpolation, xs, zs);
+}
+
+const lookUp = blockStage('layer.lookUp', (block, { source }: { source: Samples }, lookup: Lookup) => {
+  const value = readPlaced(block, source, lookup);
+  const [factor, term] = lookup.adjust;
+  for (let index = 0; index < value.length; index++) value[index] = value[index] * factor + term;
+  return { value };
 });
 
 export const placementStages = [lookUp, halveLayer];
