@@ -4,6 +4,7 @@ import type { Lattice } from '../../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import { type ParamValues, param } from '../../../../graph-runtime/node/param.ts';
 import type { Field, Planner, Writer } from '../../../../graph-runtime/node/plan.ts';
+import { measureRange } from '../../../terrain/layerRange.ts';
 import { placeField, placementStages } from '../../../terrain/placement.ts';
 import { withCounts } from '../../../terrain/resampleField.ts';
 import { extensionOf, fileNamePart, withoutExtension } from '../../extension.ts';
@@ -13,7 +14,7 @@ import { RASTER_WRITERS } from './formats.ts';
 import { panelFigures } from './manifest.ts';
 import { greenOf } from './maps.ts';
 import { rangeToFit } from './quantise.ts';
-import { measureRange, writeLayer, writeMap } from './stages.ts';
+import { writeLayer, writeMap } from './stages.ts';
 
 const section = 'Height fields';
 

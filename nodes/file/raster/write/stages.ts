@@ -2,7 +2,7 @@
 import { layerOf } from '../../../../graph-runtime/data/field.ts';
 import { growWindow, type Lattice, type Window } from '../../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
-import { type FieldReader, stage, writeStage } from '../../../../graph-runtime/node/stage.ts';
+import { type FieldReader, writeStage } from '../../../../graph-runtime/node/stage.ts';
 import { extensionOf, withoutExtension } from '../../extension.ts';
 import type { Target } from '../../target.ts';
 import { RASTER_WRITERS } from './formats.ts';
@@ -34,18 +34,6 @@ function stripWindows({ columns, rows }: Lattice): Window[] {
     return { column: 0, row, slice: 0, columns, rows: Math.min(stripRows, rows - row), slices: 1 };
   });
 }
-
-export const measureRange = stage<Source, null, { range: Vector2 }>('export.range', async ({ field }) => {
-  let [low, high] = [Infinity, -Infinity];
-  for await (const samples of field.stream(field.blockWindows())) {
-    const values = layerOf(samples, field.layers[0]);
-    for (let index = 0; index < values.length; index++) {
-      if (values[index] < low) low = values[index];
-      if (values[index] > high) high = values[index];
-    }
-  }
-  return { range: [low, high] };
-});
 
 export const writeLayer = writeStage<Source, LayerJob>('export.layer', async ({ field }, job, context) => {
   const { file, target, range } = job;
