@@ -1,10 +1,11 @@
 /** The hardness and rain masks, brought onto the lattice of the ground that they act on. */
-import { layerOf, missingLayer, type Samples } from '../../graph-runtime/data/field.ts';
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import type { Field, FieldRead, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
+import { layerAs } from '../terrain/layers.ts';
 
 export const hardnessPort = port.heightField({
   optional: true,
@@ -29,8 +30,7 @@ function readOf(ground: Field, { field, layer }: Condition): FieldRead | undefin
   if (!field && layer === '') return undefined;
   const source = field ?? ground;
   const name = layer || (source.layers.includes('mask') ? 'mask' : 'height');
-  if (!source.layers.includes(name)) throw missingLayer(name, source.layers);
-  return { field: source.select(new Map([['mask', name]])), outside: 'zero' };
+  return { field: layerAs(source, name, 'mask'), outside: 'zero' };
 }
 
 export const readConditions = blockStage<{ hardness: Samples | undefined; rain: Samples | undefined }, null>(

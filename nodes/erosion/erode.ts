@@ -4,6 +4,7 @@ import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import type { Field } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
+import { infoOf } from '../terrain/layers.ts';
 import { conditionLayer, hardnessPort, planConditions, readConditions } from './conditions.ts';
 import { DETAIL_REACH } from './detail.ts';
 import { detailStage, valleyStage, workingLevel } from './erodeStages.ts';
@@ -103,11 +104,11 @@ export const erode = defineNode({
     const sources = { ground: ground.atLevel(working), conditions: conditions.atLevel(working) };
     plan.inform('working spacing', sources.ground.lattice.spacingX);
     const valleys = plan.once(valleyStage, sources, settings).get('land');
-    const infoOf = ({ kind, lattice, georeference }: Field) => ({ kind, lattice, georeference, layers: LAND_LAYERS });
+    const landLike = (field: Field) => ({ ...infoOf(field), layers: LAND_LAYERS });
 
     function planLevel(level: number): Field {
       const fine = ground.atLevel(level);
-      if (level >= working) return plan.fromWhole(infoOf(fine), valleys);
+      if (level >= working) return plan.fromWhole(landLike(fine), valleys);
       const coarse = planLevel(level + 1);
       const beneath = { from: (block: Bounds) => block, margin: DETAIL_REACH / 2 + REFINE_REACH };
       const inputs = {
@@ -120,6 +121,6 @@ export const erode = defineNode({
       const args = { settings, scale: working - level };
       return plan.blocks(detailStage, { like: fine, writes: LAND_LAYERS, inputs, args, costly: true });
     }
-    return { out: plan.masked(input, plan.perLevel(infoOf(input), planLevel)) };
+    return { out: plan.masked(input, plan.perLevel(landLike(input), planLevel)) };
   },
 });

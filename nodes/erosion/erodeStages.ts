@@ -2,6 +2,7 @@
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { growWindow, type Lattice, levelThatFits, wholeWindow } from '../../graph-runtime/data/lattice.ts';
 import { cropValues } from '../../graph-runtime/data/sampling.ts';
+import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { addDetail } from './detail.ts';
 import { type ErosionSettings, type Ground, LAND_LAYERS, type Land } from './land.ts';
@@ -30,6 +31,13 @@ function groundOf(heights: Samples, conditions: Samples): Ground {
   return { lattice, window, original: layerOf(heights, 'height'), softness, rain };
 }
 
+/** The apron carries the field's slopes on, but must not lead rivers below the lowest ground that there is. */
+function withinRangeOf(padded: Float32Array, field: Float32Array): Float32Array {
+  const lowest = field.reduce((least, height) => Math.min(least, height));
+  const highest = field.reduce((most, height) => Math.max(most, height));
+  return padded.map((height) => clamp(height, lowest, highest));
+}
+
 export const valleyStage = stage(
   'erode.valleys',
   async (inputs: { ground: FieldReader; conditions: FieldReader }, settings: ErosionSettings, context) => {
@@ -38,7 +46,9 @@ export const valleyStage = stage(
     const padded = growWindow(lattice, window, APRON);
     const heights = await inputs.ground.read(padded, ['height'], 'extend');
     const conditions = await inputs.conditions.read(padded, undefined, 'clamp');
-    const land = erodeValleys(groundOf(heights, conditions), settings, () => context.checkCancelled());
+    const ground = groundOf(heights, conditions);
+    const original = withinRangeOf(ground.original, cropValues(ground.original, padded, window));
+    const land = erodeValleys({ ...ground, original }, settings, () => context.checkCancelled());
     const layers = new Map(LAND_LAYERS.map((name) => [name, cropValues(land[name], padded, window)]));
     return { land: { lattice, window, layers } as Samples };
   },

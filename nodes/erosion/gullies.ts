@@ -1,4 +1,5 @@
 /** Stream power with a bounded reach, after Schott and others, "Terrain Amplification using Multi-scale Erosion", 2024. */
+import { addressesOf } from '../kernels/loadKernel.ts';
 import { erosionKernel } from './erosionKernel.ts';
 import type { Grid } from './grid.ts';
 
@@ -23,7 +24,7 @@ export function cutGullies(grid: Grid, height: Float32Array, gullies: Gullies): 
   const { columns, rows, spacingX, spacingZ } = grid;
   const { exports, scratch } = erosionKernel();
   const arrays = scratch(...Array(7 + 8).fill(height.length));
-  const [heights, rain, retreats, cuts, falls, , , shares, nextShares] = arrays.map((array) => array.byteOffset);
+  const [heights, rain, retreats, cuts, falls, , , shares, nextShares] = addressesOf(arrays);
   let [flow, nextFlow] = arrays.slice(5);
   for (const [index, values] of [height, gullies.rain, gullies.retreats, gullies.cuts].entries())
     arrays[index].set(values);

@@ -5,14 +5,16 @@
  */
 import type { Window } from '../../graph-runtime/data/lattice.ts';
 import { clamp, lerp } from '../../graph-runtime/maths/interpolate.ts';
-import { loadKernel } from '../kernels/loadKernel.ts';
+import { addressesOf, loadKernel } from '../kernels/loadKernel.ts';
 import type { Patch } from './land.ts';
 
-const kernel = loadKernel<Record<'updateFlux' | 'applyFlux', (...args: number[]) => void>>('repose');
+const kernel = loadKernel<Record<'pushFlux' | 'holdFlux' | 'applyFlux', (...args: number[]) => void>>('repose');
 
-export const REPOSE_STEPS = 46;
-/** A sample per step, and one each to apply the flux before and after. */
-export const REPOSE_REACH = REPOSE_STEPS + 2;
+export const REPOSE_STEPS = 52;
+/** A sample per step, and a few to apply the flux before and after. */
+export const REPOSE_REACH = REPOSE_STEPS + 4;
+
+export const momentumAt = (step: number): number => step / (step + 3.5);
 
 export interface Flux {
   readonly east: Float32Array;
@@ -70,7 +72,7 @@ function fillOpenSides(
 export function settle(slopes: Slopes, guess?: Flux): Flux & { height: Float32Array } {
   const { lattice, window } = slopes;
   const { exports, scratch } = kernel();
-  const arrays = scratch(...Array(9).fill(slopes.height.length));
+  const arrays = scratch(...Array(11).fill(slopes.height.length));
   const [start, height, limits, eastGates, southGates, east, nextEast, south, nextSouth] = arrays;
   const [perX, perZ] = [1 / lattice.spacingX, 1 / lattice.spacingZ];
   const stepSize = 1 / (4 * (perX * perX + perZ * perZ));
@@ -84,27 +86,17 @@ export function settle(slopes: Slopes, guess?: Flux): Flux & { height: Float32Ar
   nextSouth.set(south);
 
   const row = 4 * window.columns;
-  const [startAt, heightAt, limitsAt, eastGatesAt, southGatesAt, eastAt, nextEastAt, southAt, nextSouthAt] = arrays.map(
-    (array) => array.byteOffset,
-  );
-  const plane = nextEastAt - eastAt;
+  const [startAt, heightAt, limitsAt, eastGatesAt, southGatesAt, ...fluxes] = addressesOf(arrays);
+  const [eastAt, nextEastAt, southAt, nextSouthAt, pushedEastAt, pushedSouthAt] = fluxes;
   for (let step = 0; step < REPOSE_STEPS; step++) {
     // Each step spoils one more ring of samples, whose rows the next can leave out.
-    const [from, to] = [row * (step + 1), row * (window.rows - step)];
+    const [from, to] = [row * (step + 1), row * (window.rows - step - 1)];
+    const momentum = momentumAt(step);
     exports.applyFlux(startAt, nextEastAt, nextSouthAt, heightAt, from, to, row, perX, perZ);
-    exports.updateFlux(
-      heightAt,
-      limitsAt,
-      eastGatesAt,
-      southGatesAt,
-      eastAt,
-      southAt,
-      plane,
-      from,
-      to - row,
-      row,
-      step / (step + 4),
-    );
+    exports.pushFlux(heightAt, eastGatesAt, nextEastAt, pushedEastAt, from, to, 4);
+    exports.pushFlux(heightAt, southGatesAt, nextSouthAt, pushedSouthAt, from, to, row);
+    exports.holdFlux(pushedEastAt, pushedSouthAt, limitsAt, eastAt, nextEastAt, from, to, 4, row, momentum);
+    exports.holdFlux(pushedSouthAt, pushedEastAt, limitsAt, southAt, nextSouthAt, from, to, row, 4, momentum);
   }
   exports.applyFlux(startAt, eastAt, southAt, heightAt, row, row * window.rows, row, perX, perZ);
   return { height: height.slice(), east: east.slice(), south: south.slice() };

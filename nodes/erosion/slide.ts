@@ -1,3 +1,4 @@
+import { addressesOf } from '../kernels/loadKernel.ts';
 import { erosionKernel } from './erosionKernel.ts';
 import type { Grid } from './grid.ts';
 
@@ -21,7 +22,7 @@ export function slide(grid: Grid, height: Float32Array, { loose, weathering, res
   const { exports, scratch } = erosionKernel();
   const arrays = scratch(...Array(5).fill(height.length));
   const [heights, depths, rates, east, south] = arrays;
-  const [heightsAt, depthsAt, ratesAt, eastAt, southAt] = arrays.map((array) => array.byteOffset);
+  const [heightsAt, depthsAt, ratesAt, eastAt, southAt] = addressesOf(arrays);
   heights.set(height);
   depths.set(loose);
   if (weathering) rates.set(weathering);

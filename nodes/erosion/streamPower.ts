@@ -5,6 +5,9 @@
 import type { Drainage } from './flowRouting.ts';
 import { neighboursOf } from './grid.ts';
 
+/** No more stands above the stable slope than this, in cells, divided by `collapse`: a gorge's walls cave in at once. */
+const CLIFF = 0.16;
+
 export interface Incision {
   /** Upstream area, in cells. */
   readonly flows: Float32Array;
@@ -33,6 +36,7 @@ export function inciseRivers(height: Float32Array, { order, shares, grid }: Drai
   const { columns, spacingX, spacingZ } = grid;
   const { offsets, distances } = neighboursOf(grid);
   const perMetre = distances.map((distance) => 1 / distance);
+  const mostStanding = CLIFF * Math.sqrt(spacingX * spacingZ);
   for (let rank = 0; rank < order.length; rank++) {
     const sample = order[rank];
     const here = height[sample];
@@ -51,7 +55,9 @@ export function inciseRivers(height: Float32Array, { order, shares, grid }: Drai
     const acrossX = Math.min(height[sample - 1], height[sample + 1]);
     const acrossZ = Math.min(height[sample - columns], height[sample + columns]);
     const stable = heightAtSlope(acrossX, acrossZ, spacingX, spacingZ, rockSlopes[sample]);
-    height[sample] = stable < cut ? cut + (stable - cut) * collapse[sample] : cut;
+    const falling = collapse[sample];
+    const standing = Math.min((cut - stable) * (1 - falling), mostStanding / falling);
+    height[sample] = stable < cut ? stable + standing : cut;
   }
 }
 

@@ -1,5 +1,6 @@
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { type Lattice, levelThatFits } from '../../graph-runtime/data/lattice.ts';
+import { cropValues } from '../../graph-runtime/data/sampling.ts';
 import type { Bounds } from '../../graph-runtime/data/vector.ts';
 import { radians, tan } from '../../graph-runtime/maths/elementary.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
@@ -7,34 +8,44 @@ import { param } from '../../graph-runtime/node/param.ts';
 import type { Field } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
+import { infoOf } from '../terrain/layers.ts';
 import { conditionLayer, hardnessPort, planConditions, readConditions } from './conditions.ts';
-import { finerFlux, REPOSE_REACH, settle } from './repose.ts';
+import { finerFlux, REPOSE_REACH, type Slopes, settle } from './repose.ts';
 
 /** How many samples one level's steps can settle a slope over. */
 const SETTLED_SAMPLES = 12;
 /** Keeps the hardest rock's limit finite. */
 const LEAST_SOFTNESS = 1e-6;
 
-const settleLevel = blockStage<{ in: Samples; conditions: Samples; coarse: Samples | undefined }, { slope: number }>(
+interface Settling {
+  readonly in: Samples;
+  readonly conditions: Samples;
+}
+
+function slopesOf({ in: ground, conditions }: Settling, slope: number): Slopes {
+  const softness = layerOf(conditions, 'softness');
+  const limits = new Float32Array(softness.length);
+  for (let sample = 0; sample < limits.length; sample++) limits[sample] = slope / (softness[sample] + LEAST_SOFTNESS);
+  return { lattice: ground.lattice, window: ground.window, height: layerOf(ground, 'height'), limits };
+}
+
+const settleLevel = blockStage<Settling & { coarse: Samples | undefined }, { slope: number }>(
   'thermalErode.settle',
-  (_block, { in: ground, conditions, coarse }, { slope }) => {
-    const { lattice, window } = ground;
-    const softness = layerOf(conditions, 'softness');
-    const limits = new Float32Array(softness.length);
-    for (let sample = 0; sample < limits.length; sample++) limits[sample] = slope / (softness[sample] + LEAST_SOFTNESS);
+  (_block, inputs, { slope }) => {
+    const { coarse } = inputs;
     const flux = coarse && { east: layerOf(coarse, 'east'), south: layerOf(coarse, 'south') };
-    const guess = flux && finerFlux(flux, coarse.window, window);
-    return { ...settle({ lattice, window, height: layerOf(ground, 'height'), limits }, guess) };
+    return { ...settle(slopesOf(inputs, slope), flux && finerFlux(flux, coarse.window, inputs.in.window)) };
   },
 );
 
-const layDebris = blockStage<{ in: Samples; settled: Samples }, { amount: number }>(
-  'thermalErode.debris',
-  (_block, inputs, { amount }) => {
-    const before = layerOf(inputs.in, 'height');
-    const settled = layerOf(inputs.settled, 'height');
+/** Settles afresh what the levels left a degree or two too steep, and measures what has fallen. */
+const finish = blockStage<Settling & { before: Samples }, { slope: number; amount: number }>(
+  'thermalErode.finish',
+  (block, inputs, { slope, amount }) => {
+    const before = layerOf(inputs.before, 'height');
+    const settled = cropValues(settle(slopesOf(inputs, slope)).height, inputs.in.window, block.window);
     const height = new Float32Array(before.length);
-    const debris = inputs.in.layers.get('debris')?.slice() ?? new Float32Array(before.length);
+    const debris = inputs.before.layers.get('debris')?.slice() ?? new Float32Array(before.length);
     for (let sample = 0; sample < height.length; sample++) {
       const change = (settled[sample] - before[sample]) * amount;
       height[sample] = before[sample] + change;
@@ -72,9 +83,10 @@ export const thermalErode = defineNode({
     }),
     hardnessLayer: conditionLayer('hardness'),
   },
-  stages: [readConditions, settleLevel, layDebris],
+  stages: [readConditions, settleLevel, finish],
   plan({ in: input, hardness }, { angle, amount, runout, hardnessLayer }, plan) {
     const conditions = planConditions(plan, input, { field: hardness, layer: hardnessLayer });
+    const slope = tan(radians(angle));
     const coarsest = coarsestLevel(input.lattice, runout);
     const around = { margin: REPOSE_REACH, outside: 'clamp' } as const;
     const beneath = { layers: ['east', 'south'], from: (block: Bounds) => block, margin: REPOSE_REACH / 2 + 2 };
@@ -86,24 +98,16 @@ export const thermalErode = defineNode({
         conditions: { ...around, field: conditions.atLevel(level), layers: ['softness'] },
         coarse: level < coarsest ? { ...beneath, field: planLevel(level + 1), outside: around.outside } : undefined,
       };
-      const args = { slope: tan(radians(angle)) };
-      return plan.blocks(settleLevel, {
-        like: ground,
-        writes: ['height', 'east', 'south'],
-        inputs,
-        args,
-        costly: true,
-      });
+      return plan.blocks(settleLevel, { like: ground, writes: ['height', 'east', 'south'], inputs, args: { slope } });
     }
-    const { kind, lattice, georeference } = input;
-    const settled = plan.perLevel({ kind, lattice, georeference, layers: ['height'] }, (level) =>
-      planLevel(level).select(['height']),
-    );
+    const settled = plan.perLevel(infoOf(input.select(['height'])), (level) => planLevel(level).select(['height']));
     const writes = ['height', 'debris'];
     const inputs = {
-      in: { field: input, layers: writes.filter((name) => input.layers.includes(name)) },
-      settled: { field: settled },
+      in: { ...around, field: settled },
+      conditions: { ...around, field: conditions, layers: ['softness'] },
+      before: { field: input, layers: writes.filter((name) => input.layers.includes(name)) },
     };
-    return { out: plan.masked(input, plan.blocks(layDebris, { like: input, writes, inputs, args: { amount } })) };
+    const fallen = plan.blocks(finish, { like: input, writes, inputs, args: { slope, amount }, costly: true });
+    return { out: plan.masked(input, fallen) };
   },
 });

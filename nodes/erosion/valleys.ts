@@ -8,9 +8,9 @@ import { refine } from './refine.ts';
 import { slide } from './slide.ts';
 import { breachHollows, inciseRivers } from './streamPower.ts';
 
-/** Steps of incision at twice the working spacing, where they are cheap, and then at the working spacing. */
-const TRUNK_STEPS = 10;
-const BRANCH_STEPS = 6;
+/** Water is routed anew for each round. Most are at twice the working spacing, where they are cheap. */
+const TRUNKS = { rounds: 10, stepsPerRound: 1 };
+const BRANCHES = { rounds: 3, stepsPerRound: 2 };
 const DEPOSIT_STEPS = 5;
 const CREEP_STEPS = 6;
 const TALUS_STEPS = 48;
@@ -72,7 +72,13 @@ function routerFor(ground: Ground, seed: number, checkCancelled: () => void): Ro
   };
 }
 
-function cutValleys(land: Land, ground: Ground, route: Router, settings: ErosionSettings, steps: number): void {
+function cutValleys(
+  land: Land,
+  ground: Ground,
+  route: Router,
+  settings: ErosionSettings,
+  { rounds, stepsPerRound }: typeof TRUNKS,
+): void {
   const { strength, seed, rockSlope } = settings;
   const { softness, rain } = ground;
   const vigour = Math.min(1, 2 * strength);
@@ -87,15 +93,10 @@ function cutValleys(land: Land, ground: Ground, route: Router, settings: Erosion
   );
   const gradedSlope = GRADED_SLOPE * reliefOf(ground);
   const collapse = softness.map((soft) => COLLAPSE * vigour * soft);
-  for (let step = 0; step < steps; step++) {
+  for (let round = 0; round < rounds; round++) {
     const drainage = route(land, 'gather');
-    inciseRivers(land.height, drainage, {
-      flows: accumulateFlow(drainage, rain),
-      erodibility,
-      gradedSlope,
-      rockSlopes,
-      collapse,
-    });
+    const incision = { flows: accumulateFlow(drainage, rain), erodibility, gradedSlope, rockSlopes, collapse };
+    for (let step = 0; step < stepsPerRound; step++) inciseRivers(land.height, drainage, incision);
   }
 }
 
@@ -149,11 +150,11 @@ export function erodeValleys(ground: Ground, settings: ErosionSettings, checkCan
   const coarse = halved(ground);
   const [flow, sediment, debris] = [0, 1, 2].map(() => new Float32Array(coarse.original.length));
   const trunks = { height: coarse.original.slice(), flow, sediment, debris };
-  cutValleys(trunks, coarse, routerFor(coarse, settings.seed, checkCancelled), settings, TRUNK_STEPS);
+  cutValleys(trunks, coarse, routerFor(coarse, settings.seed, checkCancelled), settings, TRUNKS);
 
   const land = refine({ ...trunks, window: coarse.window, original: coarse.original }, ground, settings.seed, 0);
   const route = routerFor(ground, settings.seed, checkCancelled);
-  cutValleys(land, ground, route, settings, BRANCH_STEPS);
+  cutValleys(land, ground, route, settings, BRANCHES);
   settleSpoil(land, ground, route, settings);
   return land;
 }

@@ -43,3 +43,8 @@ export function loadKernel<Exports>(name: string): () => Kernel<Exports> {
     return kernel;
   };
 }
+
+/** What to pass to a kernel for each of its scratch arrays. */
+export function addressesOf(arrays: readonly Float32Array[]): number[] {
+  return arrays.map((array) => array.byteOffset);
+}

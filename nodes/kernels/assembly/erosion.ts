@@ -2,7 +2,7 @@
 // away, never from an array that it writes anywhere but at the same sample. `row` is the bytes in a row.
 import { add, div, floats, max, min, mul, sub } from './lib/simd';
 
-export { magnify } from './erosion/magnify';
+export { magnify, restoreDetail } from './erosion/magnify';
 
 function slopeTo(here: v128, there: usize, perMetre: v128): v128 {
   return mul(sub(here, v128.load(there)), perMetre);

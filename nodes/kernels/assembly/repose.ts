@@ -2,42 +2,51 @@
 // (Beck and Teboulle 2009). The unknowns are what has crossed each cell's east and south sides, so no mass is lost.
 import { add, div, floats, max, mul, sub } from './lib/simd';
 
-function loaded(address: usize, factor: v128): v128 {
-  return mul(v128.load(address), factor);
+/** Adds to the look-ahead flux towards the sample `ahead` bytes on. A gate is the step per metre of drop, or 0. */
+export function pushFlux(
+  heights: usize,
+  gates: usize,
+  fluxes: usize,
+  pushed: usize,
+  from: usize,
+  to: usize,
+  ahead: usize,
+): void {
+  for (let at = from; at < to; at += 16) {
+    const drop = sub(v128.load(heights + at), v128.load(heights + at + ahead));
+    v128.store(pushed + at, add(v128.load(fluxes + at), mul(v128.load(gates + at), drop)));
+  }
 }
 
 /**
- * One step for the bytes `from` to `to` of a row-major grid. `east` and `south` each have a look-ahead copy `plane`
- * bytes on. The gates hold the step size per metre of drop, and are 0 on a closed side; `limits` is the step size
- * times the steepest slope allowed.
+ * Takes back from one component of the pushed flux what the slope can hold. The other component, `crossing`, is read on
+ * the four sides around, so that heaps come out round. `limits` is the step times the steepest slope allowed.
  */
-export function updateFlux(
-  heights: usize,
+export function holdFlux(
+  pushed: usize,
+  crossing: usize,
   limits: usize,
-  eastGates: usize,
-  southGates: usize,
-  east: usize,
-  south: usize,
-  plane: usize,
+  fluxes: usize,
+  lookAhead: usize,
   from: usize,
   to: usize,
-  row: usize,
+  ahead: usize,
+  aside: usize,
   momentum: f32,
 ): void {
   const carry = floats(momentum);
+  const quarter = floats(0.25);
   const tiny = floats(1e-18);
   for (let at = from; at < to; at += 16) {
-    const here = v128.load(heights + at);
-    const x = add(v128.load(east + plane + at), loaded(eastGates + at, sub(here, v128.load(heights + at + 4))));
-    const z = add(v128.load(south + plane + at), loaded(southGates + at, sub(here, v128.load(heights + at + row))));
-    const length = f32x4.sqrt(add(mul(x, x), mul(z, z)));
-    const kept = div(max(sub(length, v128.load(limits + at)), f32x4.splat(0)), max(length, tiny));
-    const nextX = mul(x, kept);
-    const nextZ = mul(z, kept);
-    v128.store(east + plane + at, add(nextX, mul(sub(nextX, v128.load(east + at)), carry)));
-    v128.store(south + plane + at, add(nextZ, mul(sub(nextZ, v128.load(south + at)), carry)));
-    v128.store(east + at, nextX);
-    v128.store(south + at, nextZ);
+    const side = crossing + at;
+    const here = add(v128.load(side), v128.load(side - aside));
+    const beside = mul(add(here, add(v128.load(side + ahead), v128.load(side + ahead - aside))), quarter);
+    const along = v128.load(pushed + at);
+    const length = f32x4.sqrt(add(mul(along, along), mul(beside, beside)));
+    const limit = max(v128.load(limits + at), v128.load(limits + at + ahead));
+    const next = mul(along, div(max(sub(length, limit), f32x4.splat(0)), max(length, tiny)));
+    v128.store(lookAhead + at, add(next, mul(sub(next, v128.load(fluxes + at)), carry)));
+    v128.store(fluxes + at, next);
   }
 }
 

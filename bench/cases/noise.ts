@@ -1,0 +1,29 @@
+import { createEngine } from '../../engine/createEngine.ts';
+import type { Runtime } from '../../graph-runtime/cook/api.ts';
+import { fastest, type Row, time, withRuntime } from '../measure.ts';
+import { runBlender } from '../peers.ts';
+
+const SIZE = 1000;
+const CELLS = 2048;
+
+/** The work that Blender is given: four cells of the first octave across the field. */
+async function cookNoise(runtime: Runtime, seed: number): Promise<void> {
+  const params = { amplitude: 200, featureSize: SIZE / 4, octaves: 8, persistence: 0.5, seed };
+  const cook = runtime.open({
+    nodes: {
+      flat: { type: 'heightField', params: { size: [SIZE, SIZE], spacing: SIZE / CELLS } },
+      hills: { type: 'noise', inputs: { in: 'flat' }, params },
+    },
+  });
+  await (await cook.result('hills')).read();
+  cook.close();
+}
+
+export async function run(): Promise<Row[]> {
+  const blender = runBlender('noise');
+  const { cpuMs } = await withRuntime(createEngine({ threads: 1, cache: false }), (runtime) =>
+    fastest(8, (seed) => time(() => cookNoise(runtime, seed))),
+  );
+  const work = 'fBm, 2049², 8 octaves';
+  return [{ work, against: 'Blender', ours: cpuMs, theirs: blender.netCpuMs, goal: { times: 15 } }];
+}
