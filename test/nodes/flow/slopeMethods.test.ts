@@ -61,11 +61,21 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])('on terrain %d the solver stops by it
     Number(solved.drift.toFixed(1)),
     earthwork(least),
   ];
-  rows.set(String(seed), `| ${cells.join(' | ')} |`);
+  rows.set(String(seed), cells);
 });
 
 test('the page gives the figures just measured', async () => {
-  const page = read('docs/slope-methods.md').replace(/^\| (\d+) \|.*$/gm, (row, seed) => rows.get(seed) ?? row);
+  const before = read('docs/slope-methods.md');
+  const row = /^\| (\d+) .*$/gm;
+  expect(before.match(row)).toHaveLength(10);
+  const page = before.replace(row, (line, seed) => {
+    const widths = line
+      .split('|')
+      .slice(1)
+      .map((cell) => cell.length);
+    const cells = rows.get(seed)?.map((cell, column) => ` ${cell} `.padEnd(widths[column]));
+    return cells ? `|${cells.join('|')}|` : line;
+  });
   await expect(page).toMatchFileSnapshot('../../../docs/slope-methods.md');
 });
 
