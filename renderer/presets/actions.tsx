@@ -3,10 +3,10 @@ import type { StoredPreset } from '../../engine/protocol/presets.ts';
 import { applyPreset, nodeFromPreset, type PresetNode, presetNodeOf } from '../../graph-runtime/document/presets.ts';
 import { type Graph, type GraphNode, isExpression, type Json, own } from '../../graph-runtime/document/types.ts';
 import { ask, showDialog } from '../controls/Dialog.tsx';
-import { useCook } from '../state/cook.ts';
 import { currentGraph, edit, editDocument, pathOf, useDocument } from '../state/document.ts';
 import { engine, getCatalogue } from '../state/engine.ts';
 import { placeNode } from '../state/placeNode.ts';
+import { openRemoteCook } from '../state/remoteCook.ts';
 import { takeSnapshot } from '../state/snapshot.ts';
 import { toast } from '../state/toasts.ts';
 import { addressOf, findPreset, projectFolder, refreshPresets, usePresets } from './library.ts';
@@ -17,7 +17,9 @@ const THUMBNAIL_SIZE = [320, 180] as const;
 /** An expression leans on this graph's parameters, which the next graph will not have, so its value is saved. */
 async function portableNode(name: string): Promise<PresetNode> {
   const node = currentGraph().nodes[name];
-  const values = await useCook.getState().cook?.values(pathOf(name));
+  const { document: graph, folder } = useDocument.getState();
+  const cook = openRemoteCook({ graph, folder });
+  const values = await cook.values(pathOf(name)).finally(cook.close);
   const params = Object.entries(node.params ?? {}).map(([param, value]) => [
     param,
     holdsExpression(value) ? (own(values, param) ?? value) : value,

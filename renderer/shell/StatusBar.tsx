@@ -1,6 +1,6 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { type Notice, useProblems } from '../problems/useProblems.ts';
-import { useCook } from '../state/cook.ts';
+import { pauseCooking, useCook } from '../state/cook.ts';
 import { revealNode, useDocument, useGraph } from '../state/document.ts';
 import { useEngine } from '../state/engine.ts';
 import { showPanel } from './docking.ts';
@@ -11,6 +11,14 @@ function Activity() {
   const connected = useEngine((state) => state.connected);
   const busy = useCook((state) => state.busy);
   const { done, total, node } = useCook((state) => state.progress);
+  const paused = useCook((state) => state.paused);
+  if (connected && paused) {
+    return (
+      <button type="button" className="activity" data-state="paused" onClick={() => pauseCooking(false)}>
+        Cooking is paused. Click to resume.
+      </button>
+    );
+  }
   const state = connected ? (busy ? 'cooking' : 'ready') : 'lost';
   const words = { lost: 'Waiting for the engine…', cooking: `Cooking ${node ?? ''}`, ready: 'Ready' };
   return (

@@ -4,7 +4,7 @@ import { runExports } from '../files/exporting.tsx';
 import { chooseAndOpen, newGraph, reload, save, saveAs } from '../files/graphFile.ts';
 import { PANELS } from '../panels.ts';
 import { showStartPage } from '../start/StartPage.tsx';
-import { recook } from '../state/cook.ts';
+import { pauseCooking, recook, useCook } from '../state/cook.ts';
 import { redo, undo, useDocument } from '../state/document.ts';
 import { setSetting } from '../state/settings.ts';
 import { getTheme } from '../theme/theme.ts';
@@ -100,7 +100,16 @@ export const SHELL_COMMANDS: readonly Command[] = [
       run: () => setSetting('theme', 'light'),
     },
   ]),
-  ...group('Cook/cook', [{ id: 'cook.again', title: 'Reload imported files', shortcut: 'F5', run: recook }]),
+  ...group('Cook/cook', [
+    { id: 'cook.again', title: 'Reload imported files', shortcut: 'F5', run: recook },
+    {
+      id: 'cook.pause',
+      title: 'Pause cooking',
+      shortcut: 'Mod+.',
+      checked: () => useCook.getState().paused,
+      run: () => pauseCooking(!useCook.getState().paused),
+    },
+  ]),
   ...group('Help/help', [
     { id: 'help.palette', title: 'Command palette', shortcut: ['Mod+K', 'Mod+Shift+P'], run: showPalette },
     {

@@ -5,10 +5,10 @@ import { buildMenus } from '../commands/menus.ts';
 import { runCommand, useCommandRegistry } from '../commands/registry.ts';
 import { documentName, mayDiscard, openFile } from '../files/graphFile.ts';
 import { dropOwnDraft } from '../files/recovery.ts';
+import { useCook } from '../state/cook.ts';
 import { isDirty, useDocument } from '../state/document.ts';
-import { useEngine } from '../state/engine.ts';
 import { useSettings } from '../state/settings.ts';
-import { attempt, toast } from '../state/toasts.ts';
+import { attempt } from '../state/toasts.ts';
 import { desktop } from './desktop.ts';
 
 export async function closeWindow(): Promise<void> {
@@ -41,7 +41,7 @@ function serveDesktop(bridge: NonNullable<typeof desktop>): void {
     sendState({ file: useDocument.getState().file, dirty: isDirty() });
   };
   update();
-  for (const store of [useDocument, useCommandRegistry, useSettings]) store.subscribe(update);
+  for (const store of [useDocument, useCommandRegistry, useSettings, useCook]) store.subscribe(update);
   bridge.onRequest((request) => {
     if ('open' in request) return attempt(() => openFile(request.open));
     const forText = isTyping(document.activeElement) && TEXT_COMMANDS.get(request.command);
@@ -57,9 +57,6 @@ export function tendWindow(): void {
   const showTitle = () => setTitle(`${isDirty() ? '• ' : ''}${documentName()} – Talus`);
   showTitle();
   useDocument.subscribe(showTitle);
-  useEngine.subscribe(({ connected }, before) => {
-    if (connected && !before.connected) toast('The engine stopped and was restarted. Nothing was lost.');
-  });
   if (desktop) serveDesktop(desktop);
   else window.addEventListener('beforeunload', (event) => isDirty() && event.preventDefault());
 }

@@ -12,6 +12,7 @@ import { useDocument } from './document.ts';
 import { engine, onEngineEvent, onReconnect } from './engine.ts';
 import { cooksAlike, sameJson } from './nesting.ts';
 import { openRemoteCook, type RemoteCook } from './remoteCook.ts';
+import { toast } from './toasts.ts';
 
 export interface CookState {
   readonly cook?: RemoteCook;
@@ -19,6 +20,8 @@ export interface CookState {
   readonly reports: Readonly<Record<string, NodeReport>>;
   readonly progress: Progress;
   readonly busy: boolean;
+  /** While paused, `cook` is closed and panels keep what they last showed. */
+  readonly paused: boolean;
   /** What is wrong with the document, found without cooking. */
   readonly problems: readonly Problem[];
 }
@@ -26,8 +29,10 @@ export interface CookState {
 const IDLE = { reports: {}, progress: { done: 0, total: 0 }, busy: false };
 const FIRST_REPORT_MS = 1000;
 const CHECK_DELAY_MS = 100;
+const MOST_RESTARTS = 3;
+const RESTART_SPAN_MS = 120_000;
 
-export const useCook = create<CookState>(() => ({ ...IDLE, problems: [] }));
+export const useCook = create<CookState>(() => ({ ...IDLE, problems: [], paused: false }));
 
 export const useNodeReport = (path: string): NodeReport | undefined => useCook((state) => own(state.reports, path));
 
@@ -41,6 +46,7 @@ async function check({ id, signal }: RemoteCook): Promise<void> {
 
 /** Opens a new cook, which also looks at the imported files again. */
 export function recook(): void {
+  if (useCook.getState().paused) return;
   const { document: graph, folder, steps } = useDocument.getState();
   useCook.getState().cook?.close();
   const cook = openRemoteCook({ graph, folder, steps });
@@ -51,6 +57,27 @@ export function recook(): void {
   setTimeout(() => {
     if (!cook.signal.aborted && reportedBy !== cook.id) useCook.setState(IDLE);
   }, FIRST_REPORT_MS);
+}
+
+export function pauseCooking(paused: boolean): void {
+  useCook.getState().cook?.close();
+  useCook.setState({ ...IDLE, paused });
+  recook();
+}
+
+let restarts: number[] = [];
+
+/** A graph that kills the engine, by taking all the memory perhaps, would do so again after every restart. */
+function resumeAfterRestart(): void {
+  restarts = [...restarts, Date.now()].slice(-MOST_RESTARTS);
+  if (restarts.length < MOST_RESTARTS || Date.now() - restarts[0] > RESTART_SPAN_MS) {
+    toast('The engine stopped and was restarted. Nothing was lost.');
+    recook();
+    return;
+  }
+  restarts = [];
+  pauseCooking(true);
+  toast('The engine keeps stopping, so cooking is paused. Undo the last change, then resume.', { tone: 'error' });
 }
 
 function followDocument(): void {
@@ -78,16 +105,17 @@ function shareUnchanged(reports: CookState['reports']): CookState['reports'] {
 
 export function startCooking(): void {
   onEngineEvent('cook.activity', ({ cook, report, progress, busy }) => {
-    if (cook !== useCook.getState().cook?.id) return;
+    const current = useCook.getState().cook;
+    if (cook !== current?.id || current.signal.aborted) return;
     reportedBy = cook;
     useCook.setState({ reports: shareUnchanged(report.nodes), progress, busy });
   });
   useDocument.subscribe((state, before) => {
     if (state.opened === before.opened) return followDocument();
-    useCook.setState({ ...IDLE, problems: [] });
+    useCook.setState({ ...IDLE, problems: [], paused: false });
     recook();
   });
-  onReconnect(recook);
+  onReconnect(resumeAfterRestart);
   // Coming back from another program is when an imported file is likely to have changed.
   window.addEventListener('focus', () => useCook.getState().busy || recook());
 }
