@@ -1,23 +1,35 @@
 /** A graph names its input files from its own folder, so saving it elsewhere has to name them anew. */
-import { type Graph, type GraphNode, own } from '../../graph-runtime/document/types.ts';
+import { paramSpecsOf, specOfParameter } from '../../graph-runtime/document/params.ts';
+import { type Graph, type GraphNode, type GraphParameter, type Json, own } from '../../graph-runtime/document/types.ts';
+import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 import { engine, getCatalogue } from '../state/engine.ts';
 
+function mapValues<Value>(record: Readonly<Record<string, Value>>, map: (value: Value, name: string) => Value) {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value, name)]));
+}
+
 function mapInputFiles<Mapped extends Graph>(graph: Mapped, rename: (path: string) => string): Mapped {
+  // A value that starts with a graph parameter is left to that parameter.
+  const mapValue = (spec: ParamSpec | undefined, value: Json): Json =>
+    spec?.kind === 'inputFile' && typeof value === 'string' && /^([^{]|\{\{)/.test(value) ? rename(value) : value;
+  const mapParameter = (parameter: GraphParameter): GraphParameter => ({
+    ...parameter,
+    value: mapValue(specOfParameter(parameter), parameter.value),
+  });
   const mapNode = (node: GraphNode): GraphNode => {
-    const specs = getCatalogue().find(node.type, node.version)?.params;
-    const params = Object.entries(node.params ?? {}).map(([name, value]) => {
-      // A value that starts with a graph parameter may well be absolute.
-      const isFile = own(specs, name)?.kind === 'inputFile' && typeof value === 'string' && /^[^{]/.test(value);
-      return [name, isFile ? rename(value) : value];
-    });
+    const type = getCatalogue().find(node.type, node.version);
+    const specs = type && paramSpecsOf(node, type);
     return {
       ...node,
-      ...(node.params && { params: Object.fromEntries(params) }),
+      ...(node.params && { params: mapValues(node.params, (value, name) => mapValue(own(specs, name), value)) }),
       ...(node.graph && { graph: mapInputFiles(node.graph, rename) }),
     };
   };
-  const nodes = Object.entries(graph.nodes).map(([name, node]) => [name, mapNode(node)]);
-  return { ...graph, nodes: Object.fromEntries(nodes) };
+  return {
+    ...graph,
+    ...(graph.parameters && { parameters: mapValues(graph.parameters, mapParameter) }),
+    nodes: mapValues(graph.nodes, mapNode),
+  };
 }
 
 /** A function that moves any of `graphs` from one folder to another. It gives an unaffected graph back as it is. */
