@@ -2,6 +2,7 @@
 import type { ComponentType } from 'react';
 import { PresetsPanel } from './presets/PresetsPanel.tsx';
 import { ProblemsPanel } from './problems/ProblemsPanel.tsx';
+import { ViewportPanel } from './viewport/ViewportPanel.tsx';
 
 /** Where a panel starts: `main` is top left, `graph` is under it, `side` top right and `inspect` bottom right. */
 export type Area = 'main' | 'graph' | 'side' | 'inspect' | 'strip';
@@ -17,6 +18,7 @@ export interface PanelType {
 
 // biome-ignore format: one line each
 export const PANELS: readonly PanelType[] = [
+  { id: 'viewport', title: 'Viewport', area: 'main', component: ViewportPanel },
   { id: 'presets', title: 'Presets', area: 'inspect', component: PresetsPanel },
   { id: 'problems', title: 'Problems', area: 'inspect', component: ProblemsPanel },
 ];

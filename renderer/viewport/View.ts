@@ -1,0 +1,201 @@
+/** One pane's life: it listens to the stores, has its cast follow the cook, and draws when something has changed. */
+import { Vector3 } from 'three';
+import { createStore } from 'zustand';
+import { messageOf } from '../../graph-runtime/errors.ts';
+import { useCook } from '../state/cook.ts';
+import { useDocument } from '../state/document.ts';
+import { useSettings } from '../state/settings.ts';
+import { getTheme } from '../theme/theme.ts';
+import { createLens } from './camera/lens.ts';
+import { framing, useOrbit, VIEWS } from './camera/orbit.ts';
+import { chooseQuality, useOptions } from './options.ts';
+import { usePicked } from './picked.ts';
+import { Cast } from './scene/Cast.ts';
+import type { Frame } from './scene/drawing.ts';
+import { Stage } from './scene/Stage.ts';
+import type { Subject } from './subjects.ts';
+
+/** After this long without a move of the camera, the shadows are cast again. */
+const REST_MS = 150;
+
+export interface ViewState {
+  /** What the picture on the canvas was drawn with. */
+  readonly frame?: Frame;
+  readonly subjects: readonly Subject[];
+  readonly error?: string;
+  /** False while anything is cooking, streaming or being drawn for this pane. */
+  readonly settled: boolean;
+}
+
+export interface ViewSetup {
+  readonly canvas: HTMLCanvasElement;
+  subjects(): Subject[];
+  /** Only one pane may move the camera by itself. */
+  readonly leads: boolean;
+}
+
+/** The document for which the camera was last framed, which outlasts a closed panel. */
+let framedFor: number | undefined;
+
+export class View {
+  readonly state = createStore<ViewState>(() => ({ subjects: [], settled: false }));
+  readonly cast = new Cast(() => this.invalidate());
+  readonly stage: Stage;
+  private readonly setup: ViewSetup;
+  private readonly closing = new AbortController();
+  private visible = false;
+  private followed = '';
+  private opened = useDocument.getState().opened;
+  private lastShown: string | undefined;
+  private stale = { picture: true, shadows: true };
+  private movedAt: number | undefined;
+  private scheduled = 0;
+  private pictures = 0;
+
+  constructor(setup: ViewSetup) {
+    const { canvas } = setup;
+    const { signal } = this.closing;
+    this.setup = setup;
+    this.stage = new Stage(canvas);
+    this.stage.scene.add(this.cast.group);
+    const redraw = () => this.invalidate();
+    const resizing = new ResizeObserver(redraw);
+    resizing.observe(canvas);
+    canvas.addEventListener('webglcontextrestored', redraw, { signal });
+    let look = this.look;
+    const stops = [
+      () => resizing.disconnect(),
+      ...[useCook, useDocument, useOptions].map((store) => store.subscribe(() => this.follow())),
+      ...[useOptions, usePicked].map((store) => store.subscribe(redraw)),
+      useSettings.subscribe(() => {
+        if (look !== this.look) redraw();
+        look = this.look;
+      }),
+      useOrbit.subscribe(() => {
+        this.movedAt = performance.now();
+        this.invalidate(false);
+      }),
+    ];
+    for (const stop of stops) signal.addEventListener('abort', stop);
+  }
+
+  private get look(): string {
+    return JSON.stringify([getTheme(), chooseQuality(this.stage.inSoftware)]);
+  }
+
+  /** How things stand now, which may be ahead of the picture. */
+  get frame(): Frame {
+    const { clientWidth, clientHeight } = this.setup.canvas;
+    const lens = createLens(useOrbit.getState(), clientWidth || 1, clientHeight || 1, this.cast.bounds);
+    return { lens, options: useOptions.getState(), quality: chooseQuality(this.stage.inSoftware) };
+  }
+
+  setVisible(visible: boolean): void {
+    this.visible = visible;
+    this.followed = '';
+    if (visible) this.follow();
+    else this.cast.stop();
+  }
+
+  private follow(): void {
+    const { cook } = useCook.getState();
+    if (!cook || !this.visible) return;
+    const { opened } = useDocument.getState();
+    const { colourBy, markers } = useOptions.getState();
+    const subjects = this.setup.subjects();
+    const followed = JSON.stringify([cook.id, opened, subjects, colourBy, markers]);
+    if (followed === this.followed) return;
+    if (opened !== this.opened) this.cast.keepOnly(new Set());
+    Object.assign(this, { followed, opened });
+    this.state.setState({ subjects });
+    this.cast.follow(cook, subjects, this.frame);
+    this.schedule();
+  }
+
+  invalidate(shadows = true): void {
+    this.stale = { picture: true, shadows: shadows || this.stale.shadows };
+    this.schedule();
+  }
+
+  private schedule(): void {
+    if (this.closing.signal.aborted) return;
+    this.report(false);
+    this.scheduled ||= requestAnimationFrame(() => this.tick());
+  }
+
+  private tick(): void {
+    this.scheduled = 0;
+    if (!this.visible) return;
+    if (this.movedAt !== undefined && performance.now() - this.movedAt > REST_MS) {
+      this.movedAt = undefined;
+      this.stale = { picture: true, shadows: true };
+    }
+    if (this.stale.picture && !this.stage.drawing) this.draw();
+    if (this.stale.picture || this.stage.drawing || this.movedAt !== undefined) this.schedule();
+    else this.report(!this.cast.busy);
+  }
+
+  private report(settled: boolean): void {
+    // Set here rather than by React, so that it is never a moment out of date.
+    this.setup.canvas.dataset.state = settled ? 'settled' : 'working';
+    if (settled !== this.state.getState().settled) this.state.setState({ settled });
+  }
+
+  frameAll(box = this.cast.main?.bounds ?? this.cast.bounds): void {
+    const { width, height } = this.frame.lens;
+    useOrbit.setState(framing(useOrbit.getState(), box.isEmpty() ? this.cast.bounds : box, width / height));
+  }
+
+  /** Frames a new document, and a newly shown node that would otherwise be out of sight or a speck. */
+  private frameIfLost(): void {
+    const { main, showing, bounds } = this.cast;
+    if (!this.setup.leads || !main || bounds.isEmpty()) return;
+    if (framedFor !== this.opened) {
+      framedFor = this.opened;
+      useOrbit.setState(VIEWS.perspective);
+      this.frameAll(bounds);
+      this.movedAt = undefined;
+    } else if (showing !== this.lastShown && !this.cast.busy) {
+      const { lens } = this.frame;
+      const across = bounds.getSize(new Vector3()).length();
+      const isSpeck = across > 0 && across < lens.orbit.distance / 100;
+      if (isSpeck || !lens.frustum.intersectsBox(bounds)) this.frameAll(bounds);
+    }
+    if (!this.cast.busy) this.lastShown = showing;
+  }
+
+  /** Draws at once. The canvas holds the picture only until the present task ends. */
+  draw(): HTMLCanvasElement {
+    const { cast, stage } = this;
+    const { canvas } = this.setup;
+    this.frameIfLost();
+    const { frame } = this;
+    for (const drawing of cast.all) drawing.prepare(frame);
+    const { terrain } = cast;
+    stage.draw(frame, {
+      contents: cast.bounds,
+      floor: terrain?.bounds.min.y ?? 0,
+      hasMeshes: cast.all.some((drawing) => drawing !== terrain),
+      castShadows: this.stale.shadows,
+    });
+    this.stale = { picture: false, shadows: false };
+    Object.assign(canvas.dataset, {
+      showing: cast.showing ?? '',
+      pictures: ++this.pictures,
+      triangles: stage.renderer.info.render.triangles,
+      drawCalls: stage.renderer.info.render.calls,
+      patches: terrain?.ground?.patches.size ?? 0,
+      patchesReceived: terrain?.cache.received ?? 0,
+    });
+    this.state.setState({ frame, error: cast.error === undefined ? undefined : messageOf(cast.error) });
+    return canvas;
+  }
+
+  dispose(): void {
+    this.closing.abort();
+    cancelAnimationFrame(this.scheduled);
+    this.cast.stop();
+    this.cast.keepOnly(new Set());
+    this.stage.dispose();
+  }
+}

@@ -1,0 +1,77 @@
+/** The camera as plain data, and the moves that the hand makes with it. Every pane shares the one camera. */
+import { type Box3, Euler, MathUtils, Quaternion, Vector3 } from 'three';
+import { create } from 'zustand';
+import type { Vector3 as Triple } from '../../../graph-runtime/data/vector.ts';
+
+export interface Orbit {
+  readonly target: Triple;
+  readonly distance: number;
+  /** Degrees about the vertical; at 0 the camera looks north. */
+  readonly yaw: number;
+  /** Degrees above the target. */
+  readonly pitch: number;
+  readonly orthographic: boolean;
+}
+
+export const FIELD_OF_VIEW = 35;
+/** Half the height of the view, at a distance of one. */
+export const HALF_HEIGHT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+
+export const VIEWS = {
+  perspective: { yaw: 28, pitch: 32, orthographic: false },
+  top: { yaw: 0, pitch: 90, orthographic: true },
+  front: { yaw: 0, pitch: 0, orthographic: true },
+  side: { yaw: 90, pitch: 0, orthographic: true },
+} as const;
+
+export const useOrbit = create<Orbit>(() => ({ ...VIEWS.perspective, target: [0, 0, 0], distance: 1500 }));
+
+export function orientationOf({ yaw, pitch }: Pick<Orbit, 'yaw' | 'pitch'>): Quaternion {
+  return new Quaternion().setFromEuler(new Euler(MathUtils.degToRad(-pitch), MathUtils.degToRad(yaw), 0, 'YXZ'));
+}
+
+export function turned(orbit: Orbit, across: number, up: number): Orbit {
+  const pitch = MathUtils.clamp(orbit.pitch + up, -90, 90);
+  return { ...orbit, yaw: (orbit.yaw + across) % 360, pitch, orthographic: false };
+}
+
+export function moved(orbit: Orbit, offset: Vector3): Orbit {
+  return { ...orbit, target: new Vector3(...orbit.target).add(offset).toArray() };
+}
+
+/** By shares of the view's height. */
+export function panned(orbit: Orbit, right: number, up: number): Orbit {
+  const offset = new Vector3(right, up, 0).multiplyScalar(2 * HALF_HEIGHT * orbit.distance);
+  return moved(orbit, offset.applyQuaternion(orientationOf(orbit)));
+}
+
+/** `fixed` stays where it is on the screen. */
+export function zoomed(orbit: Orbit, factor: number, fixed = new Vector3(...orbit.target)): Orbit {
+  const distance = MathUtils.clamp(orbit.distance * factor, 1e-3, 1e8);
+  const target = fixed.clone().lerp(new Vector3(...orbit.target), distance / orbit.distance);
+  return { ...orbit, distance, target: target.toArray() };
+}
+
+/** The same picture, with the target at the depth of `place`, so that later moves keep pace with what is seen. */
+export function focusedOn(orbit: Orbit, place: Vector3): Orbit {
+  const forward = new Vector3(0, 0, -1).applyQuaternion(orientationOf(orbit));
+  const further = forward.dot(place.clone().sub(new Vector3(...orbit.target)));
+  if (orbit.distance + further < 1e-3) return orbit;
+  const distance = orbit.orthographic ? orbit.distance : orbit.distance + further;
+  return { ...moved(orbit, forward.multiplyScalar(further)), distance };
+}
+
+/** The nearest view from the same direction that holds all of `box`. */
+export function framing(orbit: Orbit, box: Box3, aspect: number): Orbit {
+  if (box.isEmpty()) return orbit;
+  const half = box.getSize(new Vector3()).multiplyScalar(0.5);
+  const toView = orientationOf(orbit).invert();
+  let distance = 0;
+  for (let corner = 0; corner < 8; corner++) {
+    const signs = new Vector3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+    const { x, y, z } = signs.multiply(half).applyQuaternion(toView);
+    const needed = (1.06 * Math.max(Math.abs(x) / aspect, Math.abs(y))) / HALF_HEIGHT;
+    distance = Math.max(distance, needed + (orbit.orthographic ? 0 : z));
+  }
+  return { ...orbit, target: box.getCenter(new Vector3()).toArray(), distance: distance || 10 };
+}

@@ -1,0 +1,127 @@
+/** Points, curves, faces and instances on screen. */
+import { Box3, Group, type Object3D, type Ray, Vector3 } from 'three';
+import type { GeometryResult } from '../../../graph-runtime/cook/api.ts';
+import { componentsOf } from '../../../graph-runtime/data/attribute.ts';
+import { createGeometry, findAttribute, type GroupDomain } from '../../../graph-runtime/data/geometry.ts';
+import { primitiveCentres } from '../../../graph-runtime/data/normals.ts';
+import type { RemoteResult } from '../../state/remoteCook.ts';
+import { getTheme } from '../../theme/theme.ts';
+import { usePicked } from '../picked.ts';
+import type { Drawing, DrawingHost, Frame, Label, Reading } from '../scene/drawing.ts';
+import { type Legend, roundStep } from '../scene/legend.ts';
+import type { Subject } from '../subjects.ts';
+import { colouringOf, formatElement } from './colouring.ts';
+import { boundsOfBody, buildAids, buildBody, buildHighlight, markedAttribute } from './parts.ts';
+import { faceAlong, pointNear, primitiveNear } from './picking.ts';
+import { disposeAll } from './strokes.ts';
+
+/** Beyond this, the cursor would hold up the page while it searched. Picking still works. */
+const MOST_CORNERS_TO_HOVER = 1_500_000;
+
+/** A part of the picture that is built again only when something that it was built from has changed. */
+class Part extends Group {
+  private builtFrom: readonly unknown[] = [];
+
+  update(inputs: readonly unknown[], build: () => Object3D[]): boolean {
+    if (inputs.every((input, index) => input === this.builtFrom[index])) return false;
+    this.builtFrom = inputs;
+    disposeAll(this);
+    for (const object of build()) this.add(object);
+    return true;
+  }
+}
+
+export class GeometryDrawing implements Drawing {
+  private readonly body = new Part();
+  private readonly aids = new Part();
+  private readonly highlight = new Part();
+  private readonly uniforms = { contourInterval: { value: 0 } };
+  private readonly host: DrawingHost;
+  readonly object = new Group().add(this.body, this.aids, this.highlight);
+  readonly busy = false;
+  geometry = createGeometry();
+  subject: Subject = { target: '', role: 'context' };
+  bounds = new Box3();
+  legend: Legend | undefined;
+  names = new Map<string, number>();
+  private id = '';
+
+  constructor(host: DrawingHost) {
+    this.host = host;
+  }
+
+  async show(result: RemoteResult, subject: Subject, frame: Frame, signal: AbortSignal): Promise<void> {
+    const geometry = result.id === this.id ? this.geometry : await (result as GeometryResult).read(signal);
+    signal.throwIfAborted();
+    if (geometry === this.geometry && JSON.stringify(subject) === JSON.stringify(this.subject)) return;
+    Object.assign(this, { geometry, subject, id: result.id });
+    const { point, corner, primitive } = geometry.attributes;
+    this.names = new Map([...point, ...corner, ...primitive].map(([name, { type }]) => [name, componentsOf(type)]));
+    this.prepare(frame);
+    this.host.changed();
+  }
+
+  prepare({ options }: Frame): void {
+    const { geometry, subject, uniforms } = this;
+    const { mode, colourBy, points, normals, vectors, markers, tool } = options;
+    const isMain = subject.role === 'main';
+    const rebuilt = this.body.update([geometry, subject, mode === 'wireframe', colourBy, getTheme()], () => {
+      const colours = colouringOf(geometry, subject, colourBy);
+      this.legend = colours?.legend;
+      return buildBody(geometry, colours, { subject, options, uniforms });
+    });
+    if (rebuilt) this.bounds = boundsOfBody(geometry, this.body);
+    this.aids.update([geometry, subject, points, normals, vectors, markers, tool], () =>
+      isMain ? buildAids(geometry, this.bounds, options) : [],
+    );
+    const picked = usePicked.getState();
+    this.highlight.update([geometry, picked], () =>
+      picked.target === subject.target ? [buildHighlight(geometry, picked)] : [],
+    );
+    const relief = this.bounds.max.y - this.bounds.min.y;
+    uniforms.contourInterval.value = mode === 'contours' && isMain && relief > 0 ? roundStep(relief / 24) : 0;
+  }
+
+  meet(ray: Ray): Vector3 | undefined {
+    const hit = this.geometry.corners.length <= MOST_CORNERS_TO_HOVER && faceAlong(this.geometry, ray);
+    return hit ? new Vector3().fromArray(hit.position) : undefined;
+  }
+
+  private describe(domain: GroupDomain, element: number | undefined): Reading['values'] {
+    if (element === undefined) return [];
+    const attributes = [...this.geometry.attributes[domain]];
+    return [[domain, `${element}`], ...attributes.map(([name, each]) => [name, formatElement(each, element)] as const)];
+  }
+
+  read(ray: Ray, { lens }: Frame): Reading | undefined {
+    const { geometry } = this;
+    if (Math.max(geometry.corners.length, geometry.positions.length) > MOST_CORNERS_TO_HOVER) return undefined;
+    const hit = primitiveNear(geometry, lens, ray);
+    const near = pointNear(geometry, lens, ray);
+    const place = near === undefined ? hit?.place : new Vector3().fromArray(geometry.positions, near * 3);
+    const values = [...this.describe('point', near ?? hit?.point), ...this.describe('primitive', hit?.primitive)];
+    return place && { place, values };
+  }
+
+  *labels({ options, lens }: Frame): Iterable<Label> {
+    const { geometry } = this;
+    const marked = markedAttribute(geometry, options);
+    const markers = marked === undefined ? undefined : findAttribute(geometry, 'point', marked);
+    const place = new Vector3();
+    const count = markers || options.pointNumbers ? geometry.positions.length / 3 : 0;
+    for (let point = 0; point < count; point++) {
+      if (!lens.frustum.containsPoint(place.fromArray(geometry.positions, point * 3))) continue;
+      const value = markers && formatElement(markers, point);
+      if (value === undefined) yield { place, text: `${point}`, kind: 'point' };
+      else yield { place, text: options.pointNumbers ? `${point}: ${value}` : value, kind: 'value' };
+    }
+    const centres = options.primitiveNumbers ? primitiveCentres(geometry) : [];
+    for (let primitive = 0; primitive < centres.length / 3; primitive++) {
+      yield { place: place.fromArray(centres, primitive * 3), text: `${primitive}`, kind: 'primitive' };
+    }
+  }
+
+  dispose(): void {
+    disposeAll(this.object);
+  }
+}

@@ -1,0 +1,106 @@
+/** Builds what is drawn of a geometry: its body, the aids laid over it, and the mark on what is picked. */
+import { Box3, Group, type InstancedMesh, Mesh, type Object3D, Vector3 } from 'three';
+import { pickElements } from '../../../graph-runtime/data/attribute.ts';
+import { countOf, FACE, findAttribute, type Geometry } from '../../../graph-runtime/data/geometry.ts';
+import { normalsOf } from '../../../graph-runtime/data/normals.ts';
+import { token } from '../../theme/theme.ts';
+import type { Options } from '../options.ts';
+import type { Picked } from '../picked.ts';
+import type { Subject } from '../subjects.ts';
+import { type Colours, colouringOf } from './colouring.ts';
+import { dots, quills, segmentsOf, thinLines, wideLines } from './strokes.ts';
+import { instancedMesh, placementsOf, type SurfaceUniforms, surfaceMaterial, triangleBuffers } from './surfaces.ts';
+
+export interface BodyStyle {
+  readonly subject: Subject;
+  readonly options: Options;
+  readonly uniforms: SurfaceUniforms;
+}
+
+const triples = (values: Float32Array, elements: ArrayLike<number>) =>
+  pickElements({ type: 'vector3', values }, elements).values as Float32Array;
+
+function copies(geometry: Geometry, style: BodyStyle, outer?: Float32Array): Object3D[] {
+  return geometry.instances.flatMap((instances) => {
+    const { prototype } = instances;
+    const placements = placementsOf(instances, outer);
+    const colours = colouringOf(prototype, { ...style.subject, role: 'context' }, style.options.colourBy);
+    const buffers = triangleBuffers(prototype, colours);
+    const nested = copies(prototype, style, placements);
+    if (!buffers)
+      return nested.length > 0 || outer ? nested : [dots(instances.positions, token('--viewport-point'), 5)];
+    const material = surfaceMaterial(buffers, style.uniforms, false);
+    Object.assign(material, { wireframe: style.options.mode === 'wireframe' });
+    return [instancedMesh(buffers, material, placements), ...nested];
+  });
+}
+
+function loosePoints(geometry: Geometry, colours: Colours | undefined): Object3D[] {
+  const used = new Uint8Array(countOf(geometry, 'point'));
+  for (const point of geometry.corners) used[point] = 1;
+  const loose = Uint32Array.from(used.keys()).filter((point) => !used[point]);
+  if (loose.length === 0) return [];
+  const tints = colours?.domain === 'point' ? triples(colours.values, loose) : undefined;
+  return [dots(triples(geometry.positions, loose), token('--viewport-point'), 5, tints)];
+}
+
+export function buildBody(geometry: Geometry, colours: Colours | undefined, style: BodyStyle): Object3D[] {
+  const { subject, options, uniforms } = style;
+  const isFace = (primitive: number) => geometry.shapes[primitive] === FACE;
+  if (subject.role === 'guide') {
+    return [thinLines(segmentsOf(geometry, isFace), token('--viewport-handle'), 0.7)];
+  }
+  const solids = copies(geometry, style);
+  const buffers = options.mode === 'wireframe' ? undefined : triangleBuffers(geometry, colours);
+  if (buffers) solids.push(new Mesh(buffers, surfaceMaterial(buffers, uniforms, colours?.legend !== undefined)));
+  for (const solid of solids)
+    if (solid instanceof Mesh) Object.assign(solid, { castShadow: true, receiveShadow: true });
+
+  const isMain = subject.role === 'main';
+  const curves = segmentsOf(geometry, (primitive) => !isFace(primitive), colours);
+  const edges = options.mode === 'wireframe' && segmentsOf(geometry, isFace, colours);
+  return [
+    ...solids,
+    ...loosePoints(geometry, colours),
+    ...(edges ? [thinLines(edges, token('--text-muted'))] : []),
+    wideLines(curves, token(isMain ? '--viewport-curve' : '--viewport-context'), isMain ? 3 : 2),
+  ];
+}
+
+/** The attribute to write beside each point: the user's choice, or else that of a `visualize` node. */
+export function markedAttribute(geometry: Geometry, options: Options): string | undefined {
+  const named = findAttribute(geometry, 'detail', 'markers');
+  return options.markers ?? (named?.type === 'string' ? named.strings[named.values[0]] : undefined);
+}
+
+export function buildAids(geometry: Geometry, bounds: Box3, options: Options): Object3D[] {
+  const { positions } = geometry;
+  const aids: Object3D[] = [];
+  const length = bounds.getSize(new Vector3()).length() * 0.04 || 1;
+  if (options.points || options.tool === 'points') aids.push(dots(positions, token('--viewport-point'), 6));
+  if (options.normals) aids.push(thinLines(quills(positions, normalsOf(geometry), length), token('--viewport-normal')));
+  for (const name of new Set([options.vectors, markedAttribute(geometry, options)])) {
+    const vectors = name === undefined || name === 'P' ? undefined : findAttribute(geometry, 'point', name);
+    if (vectors?.type !== 'vector3') continue;
+    aids.push(thinLines(quills(positions, vectors.values, length), token('--viewport-vector')));
+  }
+  return aids;
+}
+
+export function buildHighlight(geometry: Geometry, { domain, elements }: Picked): Object3D {
+  const colour = token('--viewport-handle');
+  if (elements.size === 0) return new Group();
+  if (domain === 'primitive') {
+    const outlines = segmentsOf(geometry, (primitive) => elements.has(primitive));
+    return wideLines(outlines, colour, 3);
+  }
+  const points = [...elements].filter((point) => point < countOf(geometry, 'point'));
+  return Object.assign(dots(triples(geometry.positions, points), colour, 10), { renderOrder: 2 });
+}
+
+export function boundsOfBody(geometry: Geometry, body: Object3D): Box3 {
+  const bounds = new Box3().setFromArray(geometry.positions);
+  for (const part of body.children) if ((part as InstancedMesh).isInstancedMesh) bounds.expandByObject(part);
+  for (const { positions } of geometry.instances) bounds.union(new Box3().setFromArray(positions));
+  return bounds;
+}

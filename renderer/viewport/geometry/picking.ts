@@ -1,0 +1,90 @@
+/** Finds the points and primitives under the cursor, or inside a box on the screen. */
+import { Box2, Line3, Vector2 as Pixel, type Ray, Vector3 } from 'three';
+import { FACE, type Geometry, type GroupDomain, OPEN_CURVE } from '../../../graph-runtime/data/geometry.ts';
+import { primitiveCentres } from '../../../graph-runtime/data/normals.ts';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import { bvhOf, castRay, createHit, type Hit } from '../../../graph-runtime/spatial/bvh.ts';
+import type { Lens } from '../camera/lens.ts';
+
+const REACH_PIXELS = 9;
+
+export function faceAlong(geometry: Geometry, ray: Ray): Hit | undefined {
+  if (!geometry.shapes.includes(FACE)) return undefined;
+  const hit = createHit();
+  return castRay(bvhOf(geometry), ray.origin.toArray(), ray.direction.toArray(), Infinity, hit) ? hit : undefined;
+}
+
+/** The point nearest the cursor that the face under the cursor does not hide. */
+export function pointNear(geometry: Geometry, lens: Lens, ray: Ray): number | undefined {
+  const { positions } = geometry;
+  const face = faceAlong(geometry, ray);
+  const place = new Vector3();
+  let [nearest, least] = [-1, REACH_PIXELS];
+  for (let point = 0; point < positions.length / 3; point++) {
+    const away = place.fromArray(positions, point * 3).distanceTo(ray.origin);
+    const pixelSize = lens.pixelSize(away);
+    const pixels = ray.distanceToPoint(place) / pixelSize;
+    if (pixels >= least) continue;
+    if (face && away > face.distance + 4 * REACH_PIXELS * pixelSize && !face.points.includes(point)) continue;
+    [nearest, least] = [point, pixels];
+  }
+  return nearest < 0 ? undefined : nearest;
+}
+
+export interface PrimitiveHit {
+  readonly primitive: number;
+  readonly place: Vector3;
+  /** The primitive's point that is nearest to the place. */
+  readonly point: number;
+}
+
+function curveNear({ positions, offsets, corners, shapes }: Geometry, lens: Lens, ray: Ray): PrimitiveHit | undefined {
+  const [segment, place] = [new Line3(), new Vector3()];
+  let found: PrimitiveHit | undefined;
+  let least = REACH_PIXELS;
+  for (let primitive = 0; primitive < shapes.length; primitive++) {
+    if (shapes[primitive] === FACE) continue;
+    const [first, end] = [offsets[primitive], offsets[primitive + 1]];
+    for (let corner = first; corner < end - Number(shapes[primitive] === OPEN_CURVE); corner++) {
+      const [from, to] = [corners[corner], corners[corner + 1 < end ? corner + 1 : first]];
+      const [start, finish] = [segment.start.fromArray(positions, from * 3), segment.end.fromArray(positions, to * 3)];
+      const gap = Math.sqrt(Math.max(ray.distanceSqToSegment(start, finish, undefined, place), 0));
+      const pixels = gap / lens.pixelSize(place.distanceTo(ray.origin));
+      if (!(pixels < least)) continue;
+      least = pixels;
+      found = {
+        primitive,
+        place: place.clone(),
+        point: place.distanceTo(start) < place.distanceTo(finish) ? from : to,
+      };
+    }
+  }
+  return found;
+}
+
+export function primitiveNear(geometry: Geometry, lens: Lens, ray: Ray): PrimitiveHit | undefined {
+  const curve = curveNear(geometry, lens, ray);
+  const face = curve ? undefined : faceAlong(geometry, ray);
+  if (!face) return curve;
+  const point = face.points[face.weights.indexOf(Math.max(...face.weights))];
+  return { primitive: face.primitive, place: new Vector3().fromArray(face.position), point };
+}
+
+/** Hidden ones too. A primitive counts by its centre. */
+export function elementsWithin(
+  geometry: Geometry,
+  domain: GroupDomain,
+  lens: Lens,
+  from: Vector2,
+  to: Vector2,
+): number[] {
+  const places = domain === 'point' ? geometry.positions : primitiveCentres(geometry);
+  const box = new Box2().setFromPoints([new Pixel(...from), new Pixel(...to)]);
+  const [place, pixel] = [new Vector3(), new Pixel()];
+  const found: number[] = [];
+  for (let element = 0; element < places.length / 3; element++) {
+    const seen = lens.project(place.fromArray(places, element * 3));
+    if (seen && box.containsPoint(pixel.set(...seen))) found.push(element);
+  }
+  return found;
+}

@@ -1,0 +1,113 @@
+/** The drawings of one pane. It follows each cook, and keeps the last good picture until a new one is ready. */
+import { Box3, Group, type Ray, type Vector3 } from 'three';
+import type { DataKind } from '../../../graph-runtime/data/field.ts';
+import { isSuperseded, type RemoteCook, type RemoteResult } from '../../state/remoteCook.ts';
+import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
+import type { Subject } from '../subjects.ts';
+import { TerrainDrawing } from '../terrain/TerrainDrawing.ts';
+import type { Drawing, DrawingHost, Frame } from './drawing.ts';
+
+const DRAWINGS: Partial<Record<DataKind, new (host: DrawingHost) => Drawing>> = {
+  geometry: GeometryDrawing,
+  heightField: TerrainDrawing,
+};
+
+/** Every height field takes turns in one drawing, which so keeps its patches from node to node. */
+const slotOf = ({ kind }: RemoteResult, { target }: Subject) => (kind === 'heightField' ? kind : `${kind} ${target}`);
+
+export class Cast {
+  readonly group = new Group();
+  main: Drawing | undefined;
+  /** The path of the node that `main` shows. */
+  showing: string | undefined;
+  error: unknown;
+  private loading = false;
+  private readonly drawings = new Map<string, Drawing>();
+  private following = new AbortController();
+  private readonly host: DrawingHost;
+
+  constructor(changed: () => void) {
+    const failed = (error: unknown) => {
+      if (!isSuperseded(error)) this.error = error;
+      changed();
+    };
+    this.host = { changed, failed };
+  }
+
+  get all(): Drawing[] {
+    return [...this.drawings.values()].filter((drawing) => drawing.object.parent);
+  }
+
+  get terrain(): TerrainDrawing | undefined {
+    return this.all.find((drawing) => drawing instanceof TerrainDrawing);
+  }
+
+  get busy(): boolean {
+    return this.loading || this.all.some((drawing) => drawing.busy);
+  }
+
+  get bounds(): Box3 {
+    return this.all.reduce((box, drawing) => box.union(drawing.bounds), new Box3());
+  }
+
+  /** The nearest place where a ray meets any of `drawings`. */
+  meet(ray: Ray, drawings = this.all): Vector3 | undefined {
+    const places = drawings.flatMap((drawing) => drawing.meet(ray) ?? []);
+    return places.sort((a, b) => a.distanceTo(ray.origin) - b.distanceTo(ray.origin))[0];
+  }
+
+  stop(): void {
+    this.following.abort();
+    this.loading = false;
+  }
+
+  async follow(cook: RemoteCook, subjects: readonly Subject[], frame: Frame): Promise<void> {
+    this.stop();
+    this.following = new AbortController();
+    const signal = AbortSignal.any([this.following.signal, cook.signal]);
+    this.loading = true;
+    const results = subjects.map(({ target }) => cook.result(target));
+    const kept = new Set<Drawing>();
+    const showOne = async (subject: Subject, index: number) => {
+      const result = await results[index];
+      if (result.kind === 'heightField') {
+        const earlier = await Promise.allSettled(results.slice(0, index));
+        const isTaken = earlier.some((each) => each.status === 'fulfilled' && each.value.kind === result.kind);
+        if (isTaken || (earlier[0]?.status === 'rejected' && this.terrain)) return;
+      }
+      signal.throwIfAborted();
+      const drawing = this.drawingFor(result, subject);
+      kept.add(drawing);
+      await drawing.show(result, subject, frame, signal);
+      if (!drawing.object.parent) this.group.add(drawing.object);
+      if (subject.role === 'main') Object.assign(this, { main: drawing, showing: subject.target, error: undefined });
+    };
+    const outcomes = await cook.holdFor(Promise.allSettled(subjects.map(showOne)));
+    if (signal.aborted) return;
+    this.loading = false;
+    const [main] = outcomes;
+    if (main?.status === 'rejected') this.host.failed(main.reason);
+    else this.keepOnly(kept);
+  }
+
+  private drawingFor(result: RemoteResult, subject: Subject): Drawing {
+    const Kind = DRAWINGS[result.kind];
+    if (!Kind) throw new Error(`The viewport cannot draw a ${result.kind}.`);
+    const drawing = this.drawings.get(slotOf(result, subject)) ?? new Kind(this.host);
+    this.drawings.set(slotOf(result, subject), drawing);
+    return drawing;
+  }
+
+  keepOnly(kept: ReadonlySet<Drawing>): void {
+    for (const [slot, drawing] of this.drawings) {
+      if (kept.has(drawing)) continue;
+      drawing.object.removeFromParent();
+      // The terrain is put aside with its patches, since the user will soon be back.
+      if (drawing instanceof TerrainDrawing && kept.size > 0) continue;
+      drawing.dispose();
+      this.drawings.delete(slot);
+    }
+    if (kept.size === 0) Object.assign(this, { main: undefined, showing: undefined, error: undefined });
+    this.host.changed();
+  }
+}

@@ -1,0 +1,65 @@
+/** The sun, its shadows, and the light of the sky. */
+import { type Box3, Color, DirectionalLight, Group, HemisphereLight, MathUtils, Sphere, Vector3 } from 'three';
+import type { Options } from '../options.ts';
+import type { Frame } from './drawing.ts';
+
+const NOON = new Color(1, 0.94, 0.84);
+const DUSK = new Color(1, 0.5, 0.22);
+const NOON_HAZE = new Color(0.56, 0.66, 0.8);
+const DUSK_HAZE = new Color(0.62, 0.44, 0.36);
+
+export function sunDirection({ sunBearing, sunHeight }: Options): Vector3 {
+  return new Vector3().setFromSphericalCoords(
+    1,
+    MathUtils.degToRad(90 - sunHeight),
+    MathUtils.degToRad(180 - sunBearing),
+  );
+}
+
+const duskAt = ({ sunHeight }: Options): number => 1 - MathUtils.smoothstep(sunHeight, 0, 28);
+
+export const hazeColour = (options: Options): Color => NOON_HAZE.clone().lerp(DUSK_HAZE, duskAt(options));
+
+export function createDaylight() {
+  const sun = new DirectionalLight();
+  const sky = new HemisphereLight(new Color(0.56, 0.72, 1), new Color(0.36, 0.3, 0.24));
+  sun.shadow.radius = 1.6;
+
+  function shine({ options }: Frame): void {
+    sun.color.copy(NOON).lerp(DUSK, duskAt(options));
+    // As an eye adapts: level ground stays about as bright while the sun climbs.
+    sun.intensity = 5.2 - 2.9 * Math.sin(MathUtils.degToRad(options.sunHeight));
+    sky.intensity = 1.35 - 0.4 * duskAt(options);
+    sun.castShadow = options.shadows;
+  }
+
+  /** Spends the shadow map on the part of the scene around the camera's target. */
+  function aim({ lens, options, quality }: Frame, contents: Box3): void {
+    const whole = contents.isEmpty() ? new Sphere(new Vector3(), 1) : contents.getBoundingSphere(new Sphere());
+    const near = new Sphere(new Vector3(...lens.orbit.target), lens.orbit.distance * 2.2);
+    near.center.addScaledVector(lens.forward.clone().setY(0), lens.orbit.distance);
+    const { center, radius } = near.radius < whole.radius ? near : whole;
+    const depth = Math.min(2 * whole.radius, 6 * radius) + 1e-3;
+    sun.target.position.copy(center);
+    sun.position.copy(center).addScaledVector(sunDirection(options), depth);
+    const { shadow } = sun;
+    Object.assign(shadow.camera, {
+      left: -radius,
+      right: radius,
+      top: radius,
+      bottom: -radius,
+      near: 0,
+      far: 2 * depth,
+    });
+    shadow.camera.updateProjectionMatrix();
+    const texel = (2 * radius) / quality.shadowSize;
+    shadow.normalBias = 2 * texel;
+    shadow.bias = -texel / depth;
+    if (shadow.mapSize.x === quality.shadowSize) return;
+    shadow.mapSize.setScalar(quality.shadowSize);
+    shadow.map?.dispose();
+    shadow.map = null;
+  }
+
+  return { lights: new Group().add(sun, sun.target, sky), shine, aim };
+}

@@ -1,0 +1,117 @@
+/** The samples of one tile, packed as the shader reads them. */
+import { layerOf, type Samples } from '../../../graph-runtime/data/field.ts';
+import { APRON, TILE_CELLS, type Tile } from './quadtree.ts';
+
+export const PATCH_SIDE = TILE_CELLS + 1;
+const AREA = PATCH_SIDE * PATCH_SIDE;
+const STRIDE = PATCH_SIDE + 2 * APRON;
+
+export const COLOUR_LAYERS = ['red', 'green', 'blue'];
+const COVER_LAYERS = ['flow', 'sediment', 'debris', 'road'];
+/** The layers that change how the ground looks. */
+export const DRAWN_LAYERS = ['water', 'hole', ...COVER_LAYERS, ...COLOUR_LAYERS];
+
+export interface Patch {
+  readonly samples: Samples;
+  /** Four to a sample: the height of the surface, the depth of water, the shown layer, and `hole`. */
+  readonly ground: Float32Array;
+  /** Up to three sheets of four to a sample: the gradient and two kinds of hollowness; the cover; the colour. */
+  readonly sheets: Float32Array;
+  readonly heights: readonly [number, number];
+  readonly values: readonly [number, number];
+  readonly bytes: number;
+}
+
+function copyChannel(from: Float32Array | undefined, to: Float32Array, start: number): void {
+  if (!from) return;
+  for (let row = 0; row < PATCH_SIDE; row++) {
+    for (let column = 0; column < PATCH_SIDE; column++) {
+      to[start + (row * PATCH_SIDE + column) * 4] = from[(row + APRON) * STRIDE + column + APRON];
+    }
+  }
+}
+
+function rangeOf({ lattice, window }: Samples, values: Float32Array, channel: number): [number, number] {
+  const columns = Math.min(PATCH_SIDE, lattice.columns - window.column - APRON);
+  const rows = Math.min(PATCH_SIDE, lattice.rows - window.row - APRON);
+  let [low, high] = [Infinity, -Infinity];
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const value = values[(row * PATCH_SIDE + column) * 4 + channel];
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+  }
+  return [low, high];
+}
+
+/** Bilinear, at a place counted in the patch's own cells. */
+export function channelAt(values: Float32Array, channel: number, column: number, row: number): number {
+  const [west, north] = [Math.min(Math.floor(column), TILE_CELLS - 1), Math.min(Math.floor(row), TILE_CELLS - 1)];
+  const first = (north * PATCH_SIDE + west) * 4 + channel;
+  const below = first + PATCH_SIDE * 4;
+  const upper = values[first] + (values[first + 4] - values[first]) * (column - west);
+  const lower = values[below] + (values[below + 4] - values[below]) * (column - west);
+  return upper + (lower - upper) * (row - north);
+}
+
+/** How far the ground `reach` samples away on four sides rises above a sample: positive in a hollow, 0 on a plane. */
+function hollowness(heights: Float32Array, column: number, row: number, reach: number, spacing: number): number {
+  const across = Math.min(reach, column, STRIDE - 1 - column);
+  const down = Math.min(reach, row, STRIDE - 1 - row) * STRIDE;
+  const at = row * STRIDE + column;
+  const bend = heights[at - across] + heights[at + across] + heights[at - down] + heights[at + down] - 4 * heights[at];
+  const slope = bend / (4 * reach * spacing);
+  return slope / (1 + Math.abs(slope));
+}
+
+/**
+ * Each level adds the hollows of its own scale to those of its parent, so a patch knows of the whole valley that it
+ * lies in from an apron of two samples. One sum keeps every scale, for occlusion; the other fades the large ones.
+ */
+function writeShape(sheets: Float32Array, samples: Samples, tile: Tile, parent: Patch | undefined): void {
+  const heights = layerOf(samples, 'height');
+  const { spacingX, spacingZ } = samples.lattice;
+  const spacing = (spacingX + spacingZ) / 2;
+  const [west, north] = [((tile.column & 1) * TILE_CELLS) / 2, ((tile.row & 1) * TILE_CELLS) / 2];
+  for (let row = 0; row < PATCH_SIDE; row++) {
+    for (let column = 0; column < PATCH_SIDE; column++) {
+      const from = (row + APRON) * STRIDE + column + APRON;
+      const to = (row * PATCH_SIDE + column) * 4;
+      let [broad, fine] = [0, 0];
+      if (parent) {
+        broad = channelAt(parent.sheets, 2, west + column / 2, north + row / 2);
+        fine = channelAt(parent.sheets, 3, west + column / 2, north + row / 2);
+      }
+      for (let reach = parent ? APRON : 16; reach >= APRON; reach /= 2) {
+        const hollow = hollowness(heights, column + APRON, row + APRON, reach, spacing);
+        broad += hollow;
+        fine = 0.6 * fine + hollow;
+      }
+      sheets[to] = (heights[from + 1] - heights[from - 1]) / (2 * spacingX);
+      sheets[to + 1] = (heights[from + STRIDE] - heights[from - STRIDE]) / (2 * spacingZ);
+      sheets[to + 2] = broad;
+      sheets[to + 3] = fine;
+    }
+  }
+}
+
+export function packPatch(samples: Samples, tile: Tile, shown: string | undefined, parent: Patch | undefined): Patch {
+  const { layers } = samples;
+  const ground = new Float32Array(AREA * 4);
+  for (const [channel, name] of ['height', 'water', shown, 'hole'].entries()) {
+    if (name !== undefined) copyChannel(layers.get(name), ground, channel);
+  }
+  for (let start = 0; start < ground.length; start += 4) ground[start] += Math.max(ground[start + 1], 0);
+
+  const channels = [...COVER_LAYERS, ...COLOUR_LAYERS].map((name) => layers.get(name));
+  const sheets = new Float32Array(AREA * 4 * (2 + (channels.findLastIndex(Boolean) >> 2)));
+  writeShape(sheets, samples, tile, parent);
+  // An upstream area is too great for half precision.
+  channels[0] = channels[0]?.map((area) => Math.log10(1 + Math.max(area, 0)));
+  for (const [index, values] of channels.entries())
+    copyChannel(values, sheets, (1 + (index >> 2)) * AREA * 4 + (index & 3));
+
+  const bytes = ground.byteLength + sheets.byteLength + layers.size * STRIDE * STRIDE * 4;
+  return { samples, ground, sheets, bytes, heights: rangeOf(samples, ground, 0), values: rangeOf(samples, ground, 2) };
+}

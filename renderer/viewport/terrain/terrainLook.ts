@@ -1,0 +1,54 @@
+/** Decides how a height field is coloured, and so which of its layers are worth cooking. */
+import { DataTexture, FloatType, RGBAFormat } from 'three';
+import { type Ramp, rampAt } from '../../../graph-runtime/maths/ramp.ts';
+import type { Options } from '../options.ts';
+import { type Legend, slopeLegend, VALUE_RAMP } from '../scene/legend.ts';
+import type { Subject } from '../subjects.ts';
+import type { Ground } from './Ground.ts';
+import { COLOUR_LAYERS, DRAWN_LAYERS } from './patch.ts';
+import type { Colouring } from './tileMaterial.ts';
+
+export interface TerrainLook {
+  readonly colouring: Colouring;
+  readonly layers: readonly string[];
+  readonly shown?: string;
+  readonly slopeLimit?: number;
+}
+
+function colouringOf(layers: readonly string[], subject: Subject, { colourBy }: Options): [Colouring, string?] {
+  const isMain = subject.role === 'main';
+  if (colourBy === 'clay' || (colourBy === 'slope' && isMain)) return [colourBy];
+  if (isMain && typeof colourBy === 'object' && layers.includes(colourBy.name)) return ['layer', colourBy.name];
+  if (isMain && subject.measuresSlope) return ['slope'];
+  if (isMain && subject.mask !== undefined && layers.includes(subject.mask)) return ['mask', subject.mask];
+  return [COLOUR_LAYERS.every((name) => layers.includes(name)) ? 'painted' : 'natural'];
+}
+
+export function terrainLookOf(available: readonly string[], subject: Subject, options: Options): TerrainLook {
+  const [colouring, shown] = colouringOf(available, subject, options);
+  const wanted = ['height', shown, options.markers, ...DRAWN_LAYERS];
+  return {
+    colouring,
+    shown,
+    slopeLimit: subject.slopeLimit,
+    layers: available.filter((name) => wanted.includes(name)),
+  };
+}
+
+export function terrainLegend({ colouring, shown = '', slopeLimit }: TerrainLook, ground: Ground): Legend | undefined {
+  if (colouring === 'slope') return slopeLegend(slopeLimit);
+  if (colouring !== 'layer') return undefined;
+  const values = [...ground.patches.values()].flatMap((patch) => patch.values);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  // Nearly all of a field drains next to nothing, so an even scale would show only the main river.
+  return { title: shown, low, high, ramp: VALUE_RAMP, logarithmic: shown === 'flow' && low >= 0 };
+}
+
+const RAMP_TEXELS = 512;
+
+export function createRampTexture(ramp: Ramp): DataTexture {
+  const texels = new Float32Array(RAMP_TEXELS * 4).map((_, index) =>
+    index % 4 === 3 ? 1 : rampAt(ramp, (index >> 2) / (RAMP_TEXELS - 1), index % 4),
+  );
+  return Object.assign(new DataTexture(texels, RAMP_TEXELS, 1, RGBAFormat, FloatType), { needsUpdate: true });
+}

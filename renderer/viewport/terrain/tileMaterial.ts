@@ -1,0 +1,201 @@
+/** Lifts a flat grid by a patch's heights, and shades it per pixel from the patch's gradients. */
+import { MeshDepthMaterial, MeshLambertMaterial, type Texture, Vector2, Vector3, Vector4 } from 'three';
+import { LINES_GLSL, withEdits } from '../scene/shaderEdits.ts';
+import { TILE_CELLS } from './quadtree.ts';
+import { SURFACE_GLSL } from './surfaceShader.ts';
+
+export const COLOURINGS = ['natural', 'painted', 'clay', 'slope', 'layer', 'mask'] as const;
+export type Colouring = (typeof COLOURINGS)[number];
+
+const texture = () => ({ value: null as Texture | null });
+
+export const createTerrainUniforms = () => ({
+  /** West, north, east, south. */
+  extent: { value: new Vector4() },
+  heights: { value: new Vector2() },
+  base: { value: 0 },
+  quads: { value: 1 },
+  sheetCount: { value: 1 },
+  colouring: { value: 0 },
+  ramp: texture(),
+  span: { value: new Vector2() },
+  logarithmic: { value: false },
+  grain: texture(),
+  occlusion: { value: 1 },
+  contourInterval: { value: 0 },
+  wireframe: { value: false },
+  towardsSun: { value: new Vector3() },
+});
+
+export type TerrainUniforms = ReturnType<typeof createTerrainUniforms>;
+
+const createTileUniforms = () => ({
+  /** The north-west corner, and the size. */
+  area: { value: new Vector4() },
+  corners: { value: new Vector4() },
+  /** The tile's corner within its parent. */
+  quarter: { value: new Vector2() },
+  ownGround: texture(),
+  ownSheets: texture(),
+  parentGround: texture(),
+  parentSheets: texture(),
+});
+
+const SHARED = /* glsl */ `
+  uniform vec4 extent, area, corners;
+  uniform vec2 quarter;
+  uniform sampler2D ownGround, parentGround;
+  uniform highp sampler2DArray ownSheets, parentSheets;
+  varying vec3 place;
+  varying vec2 inTile;
+  varying float wall;
+
+  vec2 texel(vec2 at) { return (at * ${TILE_CELLS}.0 + 0.5) / ${TILE_CELLS + 1}.0; }
+  float parentShare(vec2 at) {
+    return smoothstep(0.5, 1.0, mix(mix(corners.x, corners.y, at.x), mix(corners.z, corners.w, at.x), at.y));
+  }
+  vec4 groundAt(vec2 at, float share) {
+    vec4 own = textureLod(ownGround, texel(at), 0.0);
+    return share > 0.0 ? mix(own, textureLod(parentGround, texel(quarter + at / 2.0), 0.0), share) : own;
+  }
+  vec4 sheetAt(vec2 at, float share, float sheet) {
+    vec4 own = textureLod(ownSheets, vec3(texel(at), sheet), 0.0);
+    return share > 0.0 ? mix(own, textureLod(parentSheets, vec3(texel(quarter + at / 2.0), sheet), 0.0), share) : own;
+  }
+`;
+
+const vertex = {
+  common: `${SHARED} uniform float quads, base;`,
+  uv_vertex: /* glsl */ `
+    vec2 knot = position.xz;
+    // Along a coarser neighbour every other vertex joins the one before it, which leaves that neighbour's edge.
+    if (parentShare(knot / quads) > 0.99999) knot -= mod(knot, 2.0);
+    place.xz = min(area.xy + area.zw * knot / quads, extent.zw);
+    inTile = (place.xz - area.xy) / area.zw;
+    float share = parentShare(inTile);
+    vec2 fromEdge = min(place.xz - extent.xy, extent.zw - place.xz) / area.zw;
+    wall = position.y * step(min(fromEdge.x, fromEdge.y), 1e-4);
+    place.y = wall > 0.0 ? base : groundAt(inTile, share).x;
+  `,
+  beginnormal_vertex: /* glsl */ `
+    vec2 gradient = sheetAt(inTile, share, 0.0).xy;
+    objectNormal = normalize(vec3(-gradient.x, 1.0, -gradient.y));
+  `,
+  begin_vertex: 'transformed = place;',
+};
+
+/** A coarse mesh cuts corners, and would bury a road. Its error grows with distance, and so does this allowance. */
+const GIVE_WAY = /* glsl */ `
+  float allowance = min(0.45 * area.z / quads, 0.02 * abs(mvPosition.z));
+  vec4 further = projectionMatrix * vec4(mvPosition.xy, mvPosition.z * (1.0 + 0.002) - allowance, 1.0);
+  gl_Position.z = further.z / further.w * gl_Position.w;
+`;
+
+const is = (colouring: Colouring) => `colouring == ${COLOURINGS.indexOf(colouring)}`;
+
+const fragment = {
+  common: /* glsl */ `
+    ${SHARED}
+    uniform vec2 heights, span;
+    uniform vec3 towardsSun;
+    uniform sampler2D grain, ramp;
+    uniform int colouring, sheetCount;
+    uniform float occlusion, contourInterval, base;
+    uniform bool logarithmic, wireframe;
+    ${LINES_GLSL}
+    ${SURFACE_GLSL}
+    vec3 rampAt(float value) {
+      float along = span.y > span.x ? (value - span.x) / (span.y - span.x) : 0.5;
+      return 0.62 * textureLod(ramp, vec2(along, 0.5), 0.0).rgb;
+    }
+  `,
+  color_fragment: /* glsl */ `
+    float share = parentShare(inTile);
+    vec4 ground = groundAt(inTile, share);
+    vec4 shape = sheetAt(inTile, share, 0.0);
+    vec3 upwards = normalize(vec3(-shape.x, 1.0, -shape.y));
+    vec3 colour = vec3(0.36, 0.35, 0.335);
+    float wet = 0.0;
+    if (${is('natural')} || ${is('painted')}) {
+      vec4 cover = sheetCount > 1 ? sheetAt(inTile, share, 1.0) : vec4(0.0);
+      vec4 fine = texture2D(grain, mat2(0.8, 0.6, -0.6, 0.8) * (place.xz + 0.6 * place.y) / 130.0) - 0.5;
+      float rockiness = 0.0;
+      if (${is('painted')}) colour = max(sheetAt(inTile, share, 2.0).rgb, 0.0);
+      else colour = naturalColour(place, shape, cover, texture2D(grain, place.xz / 1700.0) - 0.5, fine, rockiness);
+      float road = saturate(cover.w) * (${is('painted')} ? 0.0 : 1.0);
+      colour = mix(colour, vec3(0.3, 0.255, 0.19) * (1.0 + 0.3 * fine.z), road);
+      upwards = normalize(upwards + vec3(fine.z, 0.0, fine.w) * (0.08 + 0.5 * rockiness) * (1.0 - road));
+      wet = smoothstep(0.0, max(0.05, 0.5 * fwidth(ground.y)), ground.y);
+      if (wet > 0.0) {
+        colour = mix(colour, throughWater(colour, ground.y), wet);
+        upwards = normalize(mix(upwards, vec3(0.07 * fine.x, 1.0, 0.07 * fine.y), wet));
+      }
+    } else if (${is('slope')}) {
+      colour = rampAt(degrees(atan(length(shape.xy))));
+    } else if (${is('layer')}) {
+      colour = rampAt(logarithmic ? log(1.0 + max(ground.z, 0.0)) : ground.z);
+    } else if (${is('mask')}) {
+      colour = mix(colour, vec3(0.62, 0.07, 0.035), 0.92 * saturate(ground.z));
+    }
+    float openness = mix(1.0, clamp(0.92 - 1.1 * shape.z - 0.6 * shape.w, 0.25, 1.1), occlusion * (1.0 - wet));
+
+    if (contourInterval > 0.0) {
+      float lines = contoursAt(ground.x - max(ground.y, 0.0), contourInterval);
+      colour = mix(mix(colour, vec3(0.45, 0.43, 0.38), 0.35), vec3(0.035, 0.016, 0.008), lines);
+    }
+    if (wireframe) {
+      vec2 cell = inTile * ${TILE_CELLS}.0;
+      // Every second, fourth or eighth line, where the cells are too small to tell apart.
+      cell /= exp2(max(0.0, ceil(log2(7.0 * max(fwidth(cell.x), fwidth(cell.y))))));
+      colour = mix(0.1 * colour, vec3(0.5, 0.58, 0.66), max(linesAt(cell.x), linesAt(cell.y)));
+    }
+    vec3 outwards = normalize(cross(dFdx(place), dFdy(place)));
+    if (wall > 0.0) {
+      colour = ground.x - place.y < ground.y ? throughWater(vec3(0.0), ground.x - place.y) : vec3(0.085, 0.075, 0.068);
+      upwards = outwards;
+      openness = 1.0;
+      wet = 0.0;
+    }
+    #ifdef HOLES
+      if (ground.w > 0.5) discard;
+    #endif
+    diffuseColor.rgb = colour;
+  `,
+  normal_fragment_maps: 'normal = normalize(mat3(viewMatrix) * upwards);',
+  aomap_fragment: /* glsl */ `
+    reflectedLight.indirectDiffuse *= openness;
+    reflectedLight.directDiffuse *= mix(1.0, openness, 0.35);
+    if (wet > 0.0) {
+      vec3 mirrored = reflect(-geometryViewDir, normal);
+      float fresnel = 0.02 + 0.7 * pow(1.0 - saturate(dot(geometryViewDir, normal)), 5.0);
+      float glint = pow(saturate(dot(mirrored, mat3(viewMatrix) * towardsSun)), 300.0);
+      totalEmissiveRadiance += wet * (fresnel * vec3(0.4, 0.55, 0.8) + 0.5 * glint * directLight.color);
+    }
+  `,
+};
+
+const shadowFragment = {
+  common: SHARED,
+  clipping_planes_fragment: /* glsl */ `
+    #ifdef HOLES
+      if (groundAt(inTile, 0.0).w > 0.5) discard;
+    #endif
+  `,
+};
+
+/** Cutting holes costs the early depth test, so only a field that has them pays. */
+export function createTileMaterials(shared: TerrainUniforms, holes: boolean) {
+  const own = createTileUniforms();
+  const uniforms = { ...shared, ...own };
+  const name = holes ? 'terrain with holes' : 'terrain';
+  const lit = withEdits(new MeshLambertMaterial(), {
+    name,
+    uniforms,
+    vertex: { ...vertex, project_vertex: GIVE_WAY },
+    fragment,
+  });
+  const shadow = withEdits(new MeshDepthMaterial(), { name, uniforms, vertex, fragment: shadowFragment });
+  lit.shadowSide = lit.side;
+  if (holes) for (const material of [lit, shadow]) material.defines = { HOLES: '' };
+  return { lit, shadow, uniforms: own };
+}
