@@ -83,3 +83,12 @@ export function unpackBits(bytes: Uint8Array, bits: number, perRow: number, rows
   }
   return samples;
 }
+
+/** Bytes that are not floats read mostly as absurdly large or small ones. The very largest mark voids. */
+export function areFloats(samples: Numbers): boolean {
+  const absurd = samples.filter((value) => {
+    const size = Math.abs(value);
+    return (size > 0 && size < 1e-25) || (size > 1e12 && size < 1e38);
+  });
+  return absurd.length < samples.length / 4;
+}

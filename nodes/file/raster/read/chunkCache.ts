@@ -8,6 +8,7 @@ import type { Raster, ReadOptions } from './raster.ts';
 
 const MOST_OPEN_FILES = 256;
 const LEAST_BYTES = 2 ** 24;
+const USUAL_MOST_BYTES = 2 ** 27;
 const MOST_BYTES = 2 ** 29;
 const IDLE_MILLISECONDS = 5000;
 const BLOCK_ROWS = 257;
@@ -34,10 +35,15 @@ function keep(key: string, chunk: Float32Array, budget: number): void {
   }
 }
 
-/** Keeps enough chunks for one row of blocks across a field of `fieldColumns`. */
+/**
+ * Keeps enough chunks for one row of blocks across a field of `fieldColumns`. Of strips it keeps ten such rows where
+ * that is cheap, since a coarser level, or a node that gathers, crosses several before it moves east.
+ */
 export function withChunkCache(raster: Raster, id: string, fieldColumns: number): Raster {
   const rowOfBlocks = (BLOCK_ROWS + 2 * raster.chunkRows) * fieldColumns * 4;
-  const budget = Math.min(Math.max(rowOfBlocks, LEAST_BYTES), MOST_BYTES);
+  const inStrips = raster.chunkColumns >= raster.header.columns;
+  const generous = inStrips ? Math.min(10 * rowOfBlocks, USUAL_MOST_BYTES) : LEAST_BYTES;
+  const budget = Math.min(Math.max(rowOfBlocks, generous), MOST_BYTES);
   const decode = (across: number, down: number): Float32Array => {
     const key = `${id} ${across} ${down}`;
     const chunk = chunks.get(key) ?? raster.decode(across, down);

@@ -50,27 +50,48 @@ export function touches(tile: Tile, { columns, rows }: Picks): boolean {
   return overlaps(columns, tile.column, tile.columns) && overlaps(rows, tile.row, tile.rows);
 }
 
+function isHeight(value: number, firstVoid: number, secondVoid: number): boolean {
+  return Math.abs(value) < BEYOND_ANY_HEIGHT && value !== firstVoid && value !== secondVoid;
+}
+
+function allHeights(values: Float32Array, firstVoid: number, secondVoid: number): boolean {
+  for (let at = 0; at < values.length; at++) if (!isHeight(values[at], firstVoid, secondVoid)) return false;
+  return true;
+}
+
 /** Leaves `target` as it is at voids, so that an overlapping tile may fill them. Gives the samples written. */
 export function copyTile(raster: Raster, tile: Tile, picks: Picks, target: Float32Array): number {
   const { chunkColumns, chunkRows } = raster;
   const { scale, offset } = tile;
-  const [firstVoid = Number.NaN, secondVoid = Number.NaN] = tile.voidValues.map(Math.fround);
+  const [firstVoid, secondVoid] = Float32Array.from([...tile.voidValues, Number.NaN, Number.NaN]);
   const columns = picks.columns.map((column) => column - tile.column);
   const rows = picks.rows.map((row) => (tile.southFirst ? tile.row + tile.rows - 1 - row : row - tile.row));
-  const runsAcross = runsOf(columns, tile.columns, chunkColumns);
+  const verbatim = scale === 1 && offset === 0 && columns.every((column, index) => column === columns[0] + index);
+
+  const copyRow = (stored: Float32Array, read: number, write: number, { first, end }: Run): number => {
+    const line = verbatim && stored.subarray(read + columns[first], read + columns[end - 1] + 1);
+    if (line && allHeights(line, firstVoid, secondVoid)) {
+      target.set(line, write + first);
+      return line.length;
+    }
+    let written = 0;
+    for (let column = first; column < end; column++) {
+      const value = stored[read + columns[column]];
+      if (!isHeight(value, firstVoid, secondVoid)) continue;
+      target[write + column] = value * scale + offset;
+      written++;
+    }
+    return written;
+  };
+
   let written = 0;
+  const runsAcross = runsOf(columns, tile.columns, chunkColumns);
   for (const down of runsOf(rows, tile.rows, chunkRows)) {
-    for (const { chunk, first, end } of runsAcross) {
-      const stored = raster.decode(chunk, down.chunk);
+    for (const across of runsAcross) {
+      const stored = raster.decode(across.chunk, down.chunk);
       for (let row = down.first; row < down.end; row++) {
-        const read = (rows[row] - down.chunk * chunkRows - chunk) * chunkColumns;
-        const write = row * columns.length;
-        for (let column = first; column < end; column++) {
-          const value = stored[read + columns[column]];
-          if (value === firstVoid || value === secondVoid || !(Math.abs(value) < BEYOND_ANY_HEIGHT)) continue;
-          target[write + column] = value * scale + offset;
-          written++;
-        }
+        const read = (rows[row] - down.chunk * chunkRows - across.chunk) * chunkColumns;
+        written += copyRow(stored, read, row * columns.length, across);
       }
     }
   }

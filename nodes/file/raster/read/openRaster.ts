@@ -1,5 +1,6 @@
 /** Opens a file by its extension, adds what its sidecars say, and names it in any error. */
 import { messageOf } from '../../../../graph-runtime/errors.ts';
+import { TOP_16 } from '../write/quantise.ts';
 import { readStart } from './bytes.ts';
 import { formatOf, type RasterSource, type ReadFormat } from './formats.ts';
 import type { Raster, RasterFile, RasterHeader, ReadOptions } from './raster.ts';
@@ -69,7 +70,9 @@ async function openWithSidecars(source: RasterSource, options: ReadOptions): Pro
     const said = readProjection(projection);
     header = { ...header, ...said, heightUnit: header.heightUnit ?? said.heightUnit };
   }
-  return { ...raster, header: manifest ? withManifest(header, manifest, format) : header };
+  // An 8-bit image that shares its name with a height file is a mask or a map, which the manifest does not describe.
+  const described = manifest && (header.fullScale === TOP_16 || header.fullScale === 1);
+  return { ...raster, header: described ? withManifest(header, manifest, format) : header };
 }
 
 export function unreadable(name: string, cause: unknown): Error {

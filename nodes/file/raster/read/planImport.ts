@@ -1,6 +1,12 @@
 /** Wires the stages of an import: headers, blocks, a survey, and a fill only if the survey finds voids. */
 import type { FieldInfo } from '../../../../graph-runtime/data/field.ts';
-import { centredLattice, type Lattice, levelThatFits, sampleCount } from '../../../../graph-runtime/data/lattice.ts';
+import {
+  centredLattice,
+  type Lattice,
+  levelThatFits,
+  sampleCount,
+  windowBounds,
+} from '../../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import type { InputFile } from '../../../../graph-runtime/node/param.ts';
 import type { Field, Planner } from '../../../../graph-runtime/node/plan.ts';
@@ -9,17 +15,8 @@ import { formatOf, type RasterSource, withSidecars } from './formats.ts';
 import type { Layout, Meaning } from './layout.ts';
 import { pickTiles } from './mosaic.ts';
 import type { ReadOptions } from './raster.ts';
-import {
-  BLEND_PASSES,
-  blendFill,
-  decodeWhole,
-  fillWhole,
-  layOver,
-  readBlock,
-  readLayout,
-  surveyField,
-} from './stages.ts';
-import { undeclaredVoid } from './survey.ts';
+import { blendFill, decodeWhole, fillWhole, layOver, readBlock, readLayout, surveyField } from './stages.ts';
+import { type Survey, undeclaredVoid } from './survey.ts';
 
 export interface ImportRequest {
   readonly file: InputFile;
@@ -35,6 +32,7 @@ export const importStages = [readLayout, decodeWhole, readBlock, surveyField, fi
 
 /** The most samples a side that voids are filled at in one piece. */
 const FILL_SIDE = 2049;
+const BLEND_PASSES = 16;
 
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
@@ -70,19 +68,53 @@ function latticeOver(layout: Layout, { lattice, georeference: frame }: FieldInfo
 function latticeOf(layout: Layout, { file, spacing, over }: ImportRequest, warn: (message: string) => void): Lattice {
   const { columns, rows } = layout;
   if (columns < 2 || rows < 2) throw new Error(`"${file.name}" is ${columns} x ${rows}; a field is at least 2 x 2.`);
-  if (over) return latticeOver(layout, over, file.name);
+  if (over) {
+    const lattice = latticeOver(layout, over, file.name);
+    const [own, other] = [windowBounds(lattice), windowBounds(over.lattice)];
+    const apart = [0, 2].some((axis) => own.min[axis] > other.max[axis] || own.max[axis] < other.min[axis]);
+    if (apart) warn('lies outside the input on the map.');
+    return lattice;
+  }
   if (layout.spacing && spacing) warn('gives its own spacing, so `spacing` is not used.');
   if (!layout.spacing && !spacing) warn('does not say how far apart its samples are; 1 m was assumed. Set `spacing`.');
   return centredLattice(columns, rows, layout.spacing ?? spacing ?? [1, 1]);
 }
 
+/** The figures of an import, and what looks wrong with its values. */
+function report(
+  survey: Survey,
+  { columns, rows, tiles }: Layout,
+  { file, meaning }: ImportRequest,
+  plan: Planner,
+): void {
+  const warn = (message: string): void => plan.warn(`"${file.name}" ${message}`);
+  plan.inform('samples', `${columns} x ${rows}`);
+  plan.inform('minHeight', survey.lowest.value);
+  plan.inform('maxHeight', -survey.highest.value);
+  plan.inform('voids', survey.voids);
+  const { heightRange } = meaning;
+  const span = -survey.highest.value - survey.lowest.value;
+  if (heightRange && tiles[0].scale === heightRange[1] - heightRange[0] && span > 2 * Math.abs(tiles[0].scale)) {
+    warn('holds values far beyond 0 to 1, which may be heights already. Unset `heightRange` to keep them.');
+  }
+  const suspect = undeclaredVoid(survey, tiles[0].scale, tiles[0].offset);
+  if (suspect) {
+    const [mark, count] = suspect;
+    warn(
+      `has ${counted(count, 'sample')} of ${mark}, which look like undeclared voids. Set \`voidValue\` to ${mark} to fill them.`,
+    );
+  }
+}
+
 function withVoidsFilled(holed: Field, fallback: number, plan: Planner): Field {
-  const coarse = holed.atLevel(levelThatFits(holed.lattice, FILL_SIDE));
-  const whole = plan.once(fillWhole, { field: coarse }, { fallback }).get('filled');
+  const level = levelThatFits(holed.lattice, FILL_SIDE);
+  const whole = plan.once(fillWhole, { field: holed.atLevel(level) }, { fallback }).get('filled');
   const fill = plan.fromWhole({ kind: holed.kind, lattice: holed.lattice, layers: ['height'] }, whole);
-  const reach = { margin: BLEND_PASSES, outside: 'clamp' } as const;
+  // A fill that was made at full detail meets the rims already.
+  const passes = level === 0 ? 0 : BLEND_PASSES;
+  const reach = { margin: passes, outside: 'clamp' } as const;
   const inputs = { in: { field: holed, ...reach }, fill: { field: fill, ...reach } };
-  return holed.withLayers(plan.blocks(blendFill, { like: holed, writes: ['height'], inputs, args: null }));
+  return holed.withLayers(plan.blocks(blendFill, { like: holed, writes: ['height'], inputs, args: { passes } }));
 }
 
 /** Gives the layers `height` and `void`, on the file's own lattice. */
@@ -109,17 +141,7 @@ export async function planImport(request: ImportRequest, plan: Planner): Promise
   const survey = await plan.once(surveyField, { field }, null).get('survey').peek();
   if (survey.voids === sampleCount(lattice))
     throw new Error(`"${file.name}" holds no heights: every sample is a void.`);
-  plan.inform('samples', `${columns} x ${rows}`);
-  plan.inform('minHeight', survey.lowest.value);
-  plan.inform('maxHeight', -survey.highest.value);
-  plan.inform('voids', survey.voids);
-  const suspect = undeclaredVoid(survey, tiles[0].scale, tiles[0].offset);
-  if (suspect) {
-    const [mark, count] = suspect;
-    warn(
-      `has ${counted(count, 'sample')} of ${mark}, which look like undeclared voids. Set \`voidValue\` to ${mark} to fill them.`,
-    );
-  }
+  report(survey, layout, request, plan);
   if (survey.voids === 0) return field;
   warn(`has ${counted(survey.voids, 'void')}, filled from the ground around and marked in the layer \`void\`.`);
   return withVoidsFilled(field, survey.lowest.value, plan);

@@ -2,7 +2,7 @@
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import { extensionOf } from '../../extension.ts';
 import { GEO_KEY, MODEL } from '../tiffTags.ts';
-import { ARRAYS, asFloats, type Numbers, numbersOf, withFile } from './bytes.ts';
+import { ARRAYS, areFloats, asFloats, type Numbers, numbersOf, withFile } from './bytes.ts';
 import {
   checkChunk,
   checkExtent,
@@ -73,14 +73,18 @@ function middleSamples(file: RasterFile, type: RawType, columns: number, bigEndi
   return numbersOf(bytes, type, bigEndian);
 }
 
+function isTurnedRound(type: RawType, asLittle: Numbers, asBig: Numbers): boolean {
+  if (type !== 'float32') return roughness(asLittle, 1) > 1000 + 8 * roughness(asBig, 1);
+  if (areFloats(asLittle) || areFloats(asBig)) return !areFloats(asLittle);
+  throw new Error('it does not seem to hold floats. Set `rawType`, or `byteOrder` to read it regardless.');
+}
+
 export const readRaw: RasterReader = (file, options) => {
   const [type, [columns, rows]] = findShape(file, options);
   checkExtent(columns, rows);
   const sampleAs = (bigEndian: boolean): Numbers => middleSamples(file, type, columns, bigEndian);
   const enough = columns >= 16 && rows >= 16;
-  // Whole numbers as floats, turned round, are all near 0 and so look smooth.
-  const canTell = options.byteOrder === 'auto' && enough && type !== 'float32';
-  const looksBigEndian = canTell && roughness(sampleAs(false), 1) > 1000 + 8 * roughness(sampleAs(true), 1);
+  const looksBigEndian = options.byteOrder === 'auto' && enough && isTurnedRound(type, sampleAs(false), sampleAs(true));
   const bigEndian = options.byteOrder === 'big' || looksBigEndian;
 
   if (!options.rawSize && enough) {

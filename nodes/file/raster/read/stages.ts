@@ -22,9 +22,6 @@ interface Mosaic extends Files {
   readonly tiles: readonly Tile[];
 }
 
-/** Also the margin of `blendFill`. */
-export const BLEND_PASSES = 16;
-
 export const readLayout = stage<object, Files & { readonly meaning: Meaning }, { layout: Layout }>(
   'importHeightField.layout',
   async (_inputs, { sources, options, meaning }) => ({ layout: await layOut(sources, options, meaning) }),
@@ -88,13 +85,13 @@ export const fillWhole = stage<{ field: FieldReader }, { fallback: number }, { f
 );
 
 /** Puts a fill that may have been made at a coarser level into the voids, and smooths it to meet their rims. */
-export const blendFill = blockStage<{ in: Samples; fill: Samples }, null>(
+export const blendFill = blockStage<{ in: Samples; fill: Samples }, { passes: number }>(
   'importHeightField.blend',
-  (_block, { in: holed, fill }) => {
+  (_block, { in: holed, fill }, { passes }) => {
     const [known, voids] = [layerOf(holed, 'height'), layerOf(holed, 'void')];
     if (!voids.includes(1)) return { height: known };
     const values = layerOf(fill, 'height').map((guess, at) => (voids[at] === 0 ? known[at] : guess));
-    return { height: relaxVoids({ ...holed.window, values, voids }, BLEND_PASSES) };
+    return { height: relaxVoids({ ...holed.window, values, voids }, passes) };
   },
 );
 

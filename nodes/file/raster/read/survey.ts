@@ -32,12 +32,16 @@ function consider(extreme: Extreme, value: number): void {
 
 export function addToSurvey(survey: Survey, values: Float32Array, voids: Float32Array): void {
   const { lowest, highest } = survey;
+  // Nearly every sample lies between these, and changes nothing.
+  let [above, below] = [lowest.next, -highest.next];
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
     if (voids[at] !== 0) survey.voids++;
-    else {
-      if (value < lowest.next) consider(lowest, value);
-      if (-value < highest.next) consider(highest, -value);
+    else if (value < above || value > below) {
+      consider(lowest, value);
+      consider(highest, -value);
+      above = lowest.next;
+      below = -highest.next;
     }
   }
 }

@@ -1,5 +1,6 @@
 /** From the unpacked bytes of a strip or tile to its numbers: byte order, predictors and odd depths. */
-import { ARRAYS, type Numbers, numbersOf, type SampleType, unpackBits } from './bytes.ts';
+import { ARRAYS, areFloats, type Numbers, numbersOf, type SampleType, unpackBits } from './bytes.ts';
+import { damaged } from './raster.ts';
 
 export interface SampleLayout {
   readonly kind: 'uint' | 'int' | 'float';
@@ -71,6 +72,10 @@ export function tiffSamples(bytes: Uint8Array, rows: number, layout: SampleLayou
     predictor === PREDICTOR.floatingPoint
       ? numbersOf(undoBytePlanes(bytes, layout), type)
       : numbersOf(bytes, type, layout.bigEndian);
+  // Some versions of libtiff write this combination wrongly, and cannot read it back themselves.
+  if (predictor === PREDICTOR.floatingPoint && layout.bigEndian && !areFloats(numbers)) {
+    throw damaged('its big-endian floats were scrambled by predictor 3 when it was written');
+  }
   if (predictor === PREDICTOR.horizontal) {
     undoDifferences(new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength), layout);
   }

@@ -219,6 +219,12 @@ test.for(['a.tif', 'a.png', 'a.raw', 'a.r32', 'a.exr'])(
   },
 );
 
+test('a mask does not take the manifest of the heights whose name it shares', async () => {
+  const { out } = await exportField(ground(9), { file: 'a.r16' });
+  await writeNode('export', { file: 'a.png', map: 'mask' }, { in: fieldOf(9, 9, 2, () => 0.2) }, { out });
+  expect((await importFile(join(out, 'a.png'), { layer: 'mask' })).heights[0]).toBeCloseTo(0.2);
+});
+
 test('level ground gets a range that an engine can scale by', async () => {
   const level = fieldOf(2, 2, 1, () => 40);
   expect((await exportField(level, { file: 'a.png' })).manifest()).toMatchObject({ minHeight: 40, maxHeight: 41 });

@@ -73,6 +73,13 @@ describe('RAW', () => {
     }
   });
 
+  test('floats are found in either byte order, and are not stretched in silence', async () => {
+    const heights = heightsOf(ground(33));
+    const file = save(scratchFolder(), 'a.r32', bytesOf(heights).swap32());
+    expect((await importFile(file)).heights).toEqual(heights);
+    expect((await importFile(file, { heightRange: [0, 900] })).warnings.join()).toContain('may be heights already');
+  });
+
   test('any other shape needs `rawSize`, or the sidecar that Unreal uses', async () => {
     const folder = scratchFolder();
     const file = save(folder, 'a.r16', bytesOf(levels(70, 40)));

@@ -154,6 +154,13 @@ test('a row of blocks decodes only its own strips, and each of them once', async
   expect(decoded).toEqual([1]);
 });
 
+test('big-endian predictor 3, which some GDALs write wrongly, gives the right heights or none', async (context) => {
+  const { gdal, make } = setUp(context);
+  const file = make(creation('COMPRESS=LZW PREDICTOR=3 ENDIANNESS=BIG'));
+  if (largestDifference(gdal.read(file), HEIGHTS) === 0) expect((await importFile(file)).heights).toEqual(HEIGHTS);
+  else await expect(importFile(file)).rejects.toThrow('scrambled');
+});
+
 test('a compression that is not read names the remedy', async (context) => {
   const file = setUp(context).make('-ot Byte -scale -co COMPRESS=JPEG');
   await expect(importFile(file)).rejects.toThrow(/made\.tif.*JPEG.*gdal_translate/);
