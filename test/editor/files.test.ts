@@ -44,6 +44,7 @@ test('the first start shows a copy of the road example, and later ones the start
   const editor = await openEditor();
   const { page, folder } = editor;
   await titled(page, 'Graded road');
+  await expect.poll(async () => (await editor.reports()).carved?.status).toBe('cooked');
   await page.keyboard.press('ControlOrMeta+s');
   await typePath(page, join(packageRoot, 'examples', 'mine'));
   await page.getByText('the examples are part of Talus').waitFor();

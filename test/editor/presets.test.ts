@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { openEditor } from './support/editor.ts';
 
@@ -38,6 +39,7 @@ test('presets are saved, found, applied, linked, renamed and deleted', async () 
   await editor.command('Presets');
   await saveAs('mine', 'Bumps');
   await saveAs('box', 'Plot');
+  expect(decode(readFileSync(join(folder, 'presets', 'Bumps.png')))).toMatchObject({ width: 320, height: 180 });
   await panel.getByRole('searchbox').fill('testing');
   expect(await panel.locator('.card strong').allInnerTexts()).toEqual(['Plot', 'Bumps']);
 
