@@ -1,93 +1,126 @@
+import { planBatch } from '../engine/batch/planBatch.ts';
+import { runBatch } from '../engine/batch/runBatch.ts';
+import { wedgeAxis } from '../engine/batch/variations.ts';
+import { watchFiles } from '../engine/batch/watchFiles.ts';
+import { withFarm } from '../engine/farm/withFarm.ts';
 import {
-  assertTarget,
-  type CookReport,
+  chosenModules,
   createEngine,
   type EngineOptions,
-  findProblems,
-  type GraphFile,
-  loadGraphFile,
+  identityOf,
   messageOf,
-  type Problem,
-  registry,
+  type Runtime,
   type Shard,
+  sourcePathsOf,
+  writeAtomically,
 } from '../engine/index.ts';
-import { problemLine } from './check.ts';
-import { applyPresets, applySettings, asUsage, UsageError } from './flags.ts';
+import { asUsage, nodeSetFor, splitAssignment, UsageError } from './flags.ts';
+import { type GraphFlags, loadGraph } from './loadGraph.ts';
+import { printJson, printResult, printSummary } from './printResults.ts';
 import { progressBar } from './progressBar.ts';
 
-interface CookFlags extends EngineOptions {
-  readonly node?: string[];
-  readonly set?: string[];
-  readonly preset?: string[];
+interface CookFlags extends Omit<EngineOptions, 'nodes'>, GraphFlags {
   readonly out?: string;
+  readonly wedge?: readonly string[];
+  readonly table?: string;
+  readonly report?: string;
+  readonly watch?: boolean;
+  readonly farm?: string;
   readonly shard?: Shard;
   readonly allowCommands?: boolean;
   readonly json?: boolean;
 }
 
-/** A fault in a node that no file needs still makes the graph invalid. */
-function withProblems(report: CookReport, problems: readonly Problem[]): CookReport {
-  const nodes = Object.entries(report.nodes).map(([path, node]) => {
-    const problem = problems.find((item) => item.node === path);
-    return [path, problem && node.status !== 'failed' ? { ...node, status: 'failed', error: problem.message } : node];
-  });
-  return { ...report, ok: report.ok && problems.length === 0, nodes: Object.fromEntries(nodes) };
+interface Session {
+  readonly engine: Runtime;
+  readonly signal: AbortSignal;
+  onRead?(path: string): void;
 }
 
-function printReport(file: string, { ok, nodes, files }: CookReport, seconds: number): void {
-  const entries = Object.entries(nodes);
-  for (const [node, { warnings }] of entries) {
-    for (const message of warnings) console.error(`warning: ${problemLine(file, { node, message })}`);
-  }
-  for (const [node, { error }] of entries) {
-    if (error !== undefined) console.error(`error: ${problemLine(file, { node, message: error })}`);
-  }
-  const written = files.filter(({ status }) => status === 'written');
-  if (written.length <= 20) for (const { path } of written) console.error(`wrote ${path}`);
-  if (!ok) return;
-  const count = (wanted: string): number => entries.filter(([, { status }]) => status === wanted).length;
-  const work = `${count('cooked')} cooked, ${count('cached')} cached`;
-  const output = `${written.length} written, ${files.length - written.length} unchanged`;
-  console.error(`Done in ${seconds.toFixed(2)} s. Nodes: ${work}. Files: ${output}.`);
-  if (count('skipped') === entries.length) console.error('No node writes a file: add an export node, or use --node.');
-}
-
-async function cookGraph(file: string, { document, folder }: GraphFile, flags: CookFlags): Promise<CookReport> {
-  const graph = applySettings(applyPresets(document, folder, flags.preset), flags.set);
-  for (const target of flags.node ?? []) asUsage(`--node ${target}`, () => assertTarget(graph, target));
-  const problems = flags.node ? [] : findProblems(graph, folder, registry).filter(({ unfinished }) => !unfinished);
-  const general = problems.find(({ node }) => node === '');
-  if (general) throw new Error(problemLine(file, general));
-
-  const engine = createEngine(flags);
-  const bar = progressBar();
-  const cook = engine.open(graph, {
-    folder,
-    out: flags.out,
-    shard: flags.shard,
-    allowCommands: flags.allowCommands,
-    onProgress: bar.update,
-  });
-  // Cancelling, unlike dying, lets a stage remove its unfinished files.
-  process.once('SIGINT', cook.close).once('SIGTERM', cook.close);
-  try {
-    return withProblems(await cook.run(flags.node), problems);
-  } finally {
-    bar.clear();
-    await engine.close();
-  }
-}
-
-export async function cookCommand(file: string, flags: CookFlags): Promise<void> {
+async function cookOnce(
+  files: readonly string[],
+  flags: CookFlags,
+  { engine, signal, onRead }: Session,
+): Promise<void> {
   const start = performance.now();
+  const { node: nodes, table, out, shard, allowCommands, report } = flags;
+  const graphs = files.map((file) => loadGraph(file, flags, engine.registry));
+  const wedges = (flags.wedge ?? []).map((wedge) =>
+    asUsage(`--wedge ${wedge}`, () => wedgeAxis(...splitAssignment(wedge))),
+  );
+  const variations = await planBatch(graphs, { wedges, table, out, nodes }, engine.registry).catch((error: unknown) => {
+    throw new UsageError(messageOf(error));
+  });
+  if (flags.farm && shard && variations.length === 1)
+    throw new UsageError('A farm shares out the tiles itself: leave out --shard.');
+
+  const bar = progressBar();
+  const onResult: typeof printResult = (result) => {
+    bar.clear();
+    printResult(result);
+  };
+  const options = {
+    nodes,
+    shard,
+    allowCommands,
+    signal,
+    onRead,
+    onResult,
+    onProgress: bar.update,
+    pictures: report !== undefined,
+  };
+  const cooking = withFarm(
+    flags.farm,
+    engine,
+    (kitchen) => runBatch(variations, engine, { ...options, kitchen }),
+    console.error,
+  );
+  const results = await cooking.finally(bar.clear);
+  if (report !== undefined) {
+    writeAtomically(report, (await import('../engine/batch/htmlReport.ts')).htmlReport(results));
+    console.error(`wrote ${report}`);
+  }
+  printSummary(results, (performance.now() - start) / 1000);
+  if (flags.json) printJson(results, files.length > 1 || wedges.length > 0 || table !== undefined);
+  process.exitCode = results.every(({ ok }) => ok) ? 0 : 1;
+}
+
+/** The engine, and so its memory cache, lasts from one cook to the next unless a custom node was edited. */
+async function cookOnEveryChange(files: readonly string[], flags: CookFlags, signal: AbortSignal): Promise<void> {
+  let engine: Runtime | undefined;
+  while (!signal.aborted) {
+    const watch = watchFiles();
+    for (const path of [...files, flags.table ?? [], sourcePathsOf(chosenModules(flags.nodes))].flat()) watch.add(path);
+    try {
+      const nodes = await nodeSetFor(flags);
+      if (!engine || identityOf(engine.registry) !== identityOf(nodes.registry)) {
+        await engine?.close();
+        engine = createEngine({ ...flags, nodes });
+      }
+      await cookOnce(files, flags, { engine, signal, onRead: watch.add });
+    } catch (error) {
+      console.error(`error: ${messageOf(error)}`);
+    }
+    console.error('Watching for changes. Press Ctrl+C to stop.');
+    await watch.changed(signal).catch(() => undefined);
+  }
+  await engine?.close();
+}
+
+export async function cookCommand(files: readonly string[], flags: CookFlags): Promise<void> {
+  // Cancelling, unlike dying, lets a stage remove its unfinished files.
+  const stopping = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stopping.abort());
+  if (flags.watch) return cookOnEveryChange(files, flags, stopping.signal);
+  let engine: Runtime | undefined;
   try {
-    const report = await cookGraph(file, loadGraphFile(file), flags);
-    printReport(file, report, (performance.now() - start) / 1000);
-    if (flags.json) console.log(JSON.stringify(report, null, 2));
-    process.exitCode = report.ok ? 0 : 1;
+    engine = createEngine({ ...flags, nodes: await nodeSetFor(flags) });
+    await cookOnce(files, flags, { engine, signal: stopping.signal });
   } catch (error) {
     const failure = { ok: false, error: messageOf(error), nodes: {}, files: [] };
-    if (flags.json && !(error instanceof UsageError)) console.log(JSON.stringify(failure, null, 2));
+    if (flags.json) console.log(JSON.stringify(failure, null, 2));
     throw error;
+  } finally {
+    await engine?.close();
   }
 }

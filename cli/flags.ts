@@ -1,13 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import {
-  messageOf,
-  registry,
-  type Shard,
-  type TalusDocument,
-  valueFromText,
-  withPreset,
-  withSetting,
-} from '../engine/index.ts';
+import { chosenModules, loadNodeSet, messageOf, type NodeSet, type Shard } from '../engine/index.ts';
 
 /** A wrong call, which exits with 2, unlike a wrong graph. */
 export class UsageError extends Error {}
@@ -42,15 +34,5 @@ export function splitAssignment(text: string): [name: string, value: string] {
   return [text.slice(0, equals), text.slice(equals + 1)];
 }
 
-export function applySettings(document: TalusDocument, settings: readonly string[] = []): TalusDocument {
-  const apply = (graph: TalusDocument, setting: string): TalusDocument => {
-    const [name, text] = splitAssignment(setting);
-    return withSetting(graph, name, (spec) => valueFromText(spec, text), registry);
-  };
-  return settings.reduce((graph, setting) => asUsage(`--set ${setting}`, () => apply(graph, setting)), document);
-}
-
-export function applyPresets(document: TalusDocument, folder: string, presets: readonly string[] = []): TalusDocument {
-  const apply = (graph: TalusDocument, choice: string) => withPreset(graph, ...splitAssignment(choice), folder);
-  return presets.reduce((graph, choice) => asUsage(`--preset ${choice}`, () => apply(graph, choice)), document);
-}
+export const nodeSetFor = (flags: { readonly nodes?: readonly string[] }): Promise<NodeSet> =>
+  loadNodeSet(chosenModules(flags.nodes));

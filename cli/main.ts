@@ -20,23 +20,39 @@ program
   .option('--no-launch', 'only serve the editor, and print its address')
   .action(async (graph, flags) => (await import('./open.ts')).openCommand(graph, flags));
 
-program
+const cook = program
   .command('cook')
   .description('cook every node that writes files, with no display')
-  .argument('<graph>', 'a .talus file')
+  .argument('<graphs...>', 'one .talus file or more')
   .option('--node <name>', 'only this node and what it needs (repeatable)', collect)
   .option('--set <name=value>', 'set a graph parameter or node.param; lists as JSON (repeatable)', collect)
   .option('--preset <node=name>', 'apply a preset to a node, before any --set (repeatable)', collect)
   .option('--out <dir>', 'where files are written (default: the graph’s folder)')
-  .option('--threads <n>', 'worker threads (default: one for each core)', wholeNumber(1, 1024))
-  .option('--memory <mib>', 'the memory budget (default: 2048)', wholeNumber(1))
-  .option('--cache <dir>', 'the disk cache’s folder (default: your user cache)')
-  .option('--no-cache', 'use no disk cache')
-  .option('--cache-size <mib>', 'the disk cache’s budget (default: 8192)', wholeNumber(1))
+  .option('--wedge <name=values>', 'cook a variation for each value: 1,2,5 or 1..20 (repeatable)', collect)
+  .option('--table <file>', 'cook a variation for each row of a CSV file')
+  .option('--report <file>', 'write an HTML report with a picture of each variation')
+  .option('--watch', 'cook again whenever the graph or a file that it reads changes')
+  .option('--farm <url>', 'cook on a farm: redis://host:port')
   .option('--shard <i/n>', 'do part I of N of the variations, or else of the tiles', parseShard)
   .option('--allow-commands', 'let command and copyFiles nodes run')
   .option('--json', 'print a report on standard output')
   .action(cookCommand);
+
+const worker = program
+  .command('worker')
+  .description('take work from a farm')
+  .requiredOption('--farm <url>', 'the farm’s server: redis://host:port')
+  .option('--allow-commands', 'let command and copyFiles nodes run, for jobs that ask for it')
+  .action(async (flags) => (await import('./worker.ts')).workerCommand(flags));
+
+for (const command of [cook, worker]) {
+  command
+    .option('--threads <n>', 'worker threads (default: one for each core)', wholeNumber(1, 1024))
+    .option('--memory <mib>', 'the memory budget (default: 2048)', wholeNumber(1))
+    .option('--cache <dir>', `the disk cache’s folder (default: ${command === cook ? 'your user cache' : 'the job’s'})`)
+    .option('--cache-size <mib>', 'the disk cache’s budget (default: 8192)', wholeNumber(1));
+}
+cook.option('--no-cache', 'use no disk cache');
 
 program
   .command('check')
@@ -52,6 +68,8 @@ program
   .argument('[type]', 'a node type')
   .option('--json', 'print their declarations')
   .action(nodesCommand);
+
+for (const command of program.commands) command.option('--nodes <module>', 'load custom nodes (repeatable)', collect);
 
 // `talus nodes | head` closes the pipe early, which is no fault.
 process.stdout.on('error', () => undefined);

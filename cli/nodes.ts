@@ -1,5 +1,5 @@
-import { describeParam, describePort, type NodeType, registry, suggest } from '../engine/index.ts';
-import { UsageError } from './flags.ts';
+import { describeParam, describePort, type NodeType, suggest } from '../engine/index.ts';
+import { nodeSetFor, UsageError } from './flags.ts';
 
 function listing(types: readonly NodeType[]): string[] {
   const width = Math.max(...types.map(({ type }) => type.length));
@@ -29,8 +29,11 @@ function details({ type, summary, help, inputs, outputs, params }: NodeType): st
   ];
 }
 
-export function nodesCommand(name: string | undefined, flags: { json?: boolean }): void {
-  const { types } = registry;
+export async function nodesCommand(
+  name: string | undefined,
+  flags: { json?: boolean; nodes?: string[] },
+): Promise<void> {
+  const { types } = (await nodeSetFor(flags)).registry;
   const chosen = types.findLast(({ type }) => type === name);
   if (name !== undefined && !chosen) {
     throw new UsageError(

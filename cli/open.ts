@@ -2,9 +2,10 @@
 import { fork, spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { packageRoot, parseDocument, readGraphText } from '../engine/index.ts';
 import { superviseEngine } from '../engine/protocol/launch.ts';
+import { nodeSetFor } from './flags.ts';
 
 /** A window that fails sooner than this never opened. */
 const START_UP_MS = 10_000;
@@ -46,10 +47,12 @@ function launchBrowser(address: string): void {
 
 export async function openCommand(
   graph: string | undefined,
-  options: { browser?: boolean; launch: boolean },
+  options: { browser?: boolean; launch: boolean; nodes?: string[] },
 ): Promise<void> {
   // A file that cannot be opened is better refused here than in a window.
   if (graph !== undefined) parseDocument(readGraphText(graph), graph);
+  // A module that cannot load is reported here; the engine, wherever it starts, inherits the list.
+  process.env.TALUS_NODES = (await nodeSetFor(options)).modules.join(delimiter);
   const startFile = graph && resolve(graph);
   const launch = options.launch && hasDisplay();
   if (launch && !options.browser) {

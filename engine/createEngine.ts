@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { hash } from '../graph-runtime/cache/hash.ts';
 import type { Runtime } from '../graph-runtime/cook/api.ts';
 import { createRuntime } from '../graph-runtime/cook/createRuntime.ts';
+import type { Registry } from '../graph-runtime/node/registry.ts';
 import { packageRoot } from '../graph-runtime/packageRoot.ts';
 import { workerThreads } from '../graph-runtime/workers/threads.ts';
-import { registry } from './registry.ts';
+import { BUILT_IN_NODES, type NodeSet } from './nodeSet.ts';
 import { cacheFolder } from './userFolders.ts';
 
 export interface EngineOptions {
@@ -18,15 +21,30 @@ export interface EngineOptions {
   readonly cacheSize?: number;
   /** Samples along a block's side. It never changes a result. */
   readonly blockSize?: number;
+  readonly nodes?: NodeSet;
 }
 
 /** A hash of the code that cooks, which the bundler fills in. */
-export const build = process.env.TALUS_BUILD ?? 'source';
+const build = process.env.TALUS_BUILD ?? 'source';
+
+export function version(): string {
+  return (JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string }).version;
+}
+
+/** Two machines cook alike exactly when these are equal. */
+export function identityOf({ definitions }: Registry): string {
+  const revisions = [...new Set(definitions.flatMap(({ revision }) => revision ?? []))].sort();
+  return `${version()}-${hash([build, ...revisions].join()).slice(0, 12)}`;
+}
 
 /** The runtime with Talus's nodes in it. Threads start when there is work for them. */
 export function createEngine(options: EngineOptions = {}): Runtime {
-  const { threads = availableParallelism(), cache = cacheFolder() } = options;
-  const startThread = workerThreads(join(packageRoot, 'dist', 'engine', 'worker.js'));
+  const {
+    threads = availableParallelism(),
+    cache = cacheFolder(),
+    nodes: { registry, modules } = BUILT_IN_NODES,
+  } = options;
+  const startThread = workerThreads(join(packageRoot, 'dist', 'engine', 'worker.js'), modules);
   return createRuntime({
     ...options,
     registry,

@@ -1,23 +1,18 @@
 /** What the command line uses of the engine. */
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { packageRoot } from '../graph-runtime/packageRoot.ts';
 
+export { writeAtomically } from '../graph-runtime/cache/atomicFile.ts';
 export type { Cook, CookReport, NodeReport, Progress, Runtime, Shard } from '../graph-runtime/cook/api.ts';
 export { assertTarget } from '../graph-runtime/cook/openCook.ts';
 export type { Problem } from '../graph-runtime/document/check.ts';
 export { parseDocument } from '../graph-runtime/document/parse.ts';
-export { valueFromText, withSetting } from '../graph-runtime/document/setting.ts';
+export { withSettingText } from '../graph-runtime/document/setting.ts';
 export type { Graph, TalusDocument } from '../graph-runtime/document/types.ts';
 export { Cancelled, messageOf, suggest } from '../graph-runtime/errors.ts';
 export type { NodeType } from '../graph-runtime/node/defineNode.ts';
 export { describeParam, describePort } from '../graph-runtime/node/describe.ts';
+export type { Registry } from '../graph-runtime/node/registry.ts';
 export { packageRoot } from '../graph-runtime/packageRoot.ts';
-export { createEngine, type EngineOptions } from './createEngine.ts';
+export { createEngine, type EngineOptions, identityOf, version } from './createEngine.ts';
 export { findProblems, type GraphFile, loadGraphFile, readGraphText } from './graphFile.ts';
+export { chosenModules, loadNodeSet, type NodeSet, sourcePathsOf } from './nodeSet.ts';
 export { withPreset } from './presets/withPresets.ts';
-export { registry } from './registry.ts';
-
-export function version(): string {
-  return (JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string }).version;
-}

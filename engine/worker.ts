@@ -1,4 +1,4 @@
 import { serveJobs } from '../graph-runtime/workers/threads.ts';
-import { registry } from './registry.ts';
+import { loadNodeSet } from './nodeSet.ts';
 
-serveJobs(registry);
+serveJobs((await loadNodeSet(process.argv.slice(2))).registry);

@@ -1,5 +1,6 @@
 /** The editor's panels, one line each. A panel is a component without props that fills a flex column. */
 import type { ComponentType } from 'react';
+import { BatchPanel } from './batch/BatchPanel.tsx';
 import { PresetsPanel } from './presets/PresetsPanel.tsx';
 import { ProblemsPanel } from './problems/ProblemsPanel.tsx';
 import { ViewportPanel } from './viewport/ViewportPanel.tsx';
@@ -20,5 +21,6 @@ export interface PanelType {
 export const PANELS: readonly PanelType[] = [
   { id: 'viewport', title: 'Viewport', area: 'main', component: ViewportPanel },
   { id: 'presets', title: 'Presets', area: 'inspect', component: PresetsPanel },
+  { id: 'batch', title: 'Batch', area: 'main', component: BatchPanel },
   { id: 'problems', title: 'Problems', area: 'inspect', component: ProblemsPanel },
 ];

@@ -1,4 +1,5 @@
 // Builds what is out of date into dist/. Name parts to build only those: `node scripts/build.js kernels engine`.
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashSources, root } from './sources.js';
@@ -35,7 +36,12 @@ const externalExceptAtStartUp = {
 async function buildEngine() {
   const { build } = await import('esbuild');
   await build({
-    entryPoints: { cli: 'cli/main.ts', worker: 'engine/worker.ts', server: 'engine/server/main.ts' },
+    entryPoints: {
+      cli: 'cli/main.ts',
+      worker: 'engine/worker.ts',
+      server: 'engine/server/main.ts',
+      library: 'engine/library.ts',
+    },
     outdir: join(dist, 'engine'),
     bundle: true,
     // File readers and the server are imported on demand, which keeps start-up short.
@@ -48,6 +54,14 @@ async function buildEngine() {
     sourcemap: true,
     define: { 'process.env.TALUS_BUILD': JSON.stringify(hashSources(cookSources)) },
   });
+}
+
+async function buildTypes() {
+  const flags = ['--project', 'scripts/tsconfig.types.json'];
+  const { status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', ...flags], {
+    stdio: ['ignore', 2, 2],
+  });
+  if (status !== 0) throw new Error('The library’s typings could not be built.');
 }
 
 async function buildRenderer() {
@@ -87,6 +101,7 @@ async function buildElectron() {
 const parts = {
   kernels: { sources: ['nodes/kernels/assembly', 'package-lock.json'], build: buildKernels },
   engine: { sources: [...cookSources, 'engine', 'cli', 'package.json'], build: buildEngine },
+  types: { sources: ['graph-runtime', 'engine'], build: buildTypes },
   renderer: { sources: ['renderer', 'graph-runtime', 'engine/protocol', 'package-lock.json'], build: buildRenderer },
   electron: { sources: ['electron', 'engine/protocol'], build: buildElectron },
 };

@@ -3,7 +3,7 @@ import { updateGraphAt } from '../../graph-runtime/document/nesting.ts';
 import { applyPreset, type FindPreset, followLinks } from '../../graph-runtime/document/presets.ts';
 import { type Graph, own } from '../../graph-runtime/document/types.ts';
 import { suggest } from '../../graph-runtime/errors.ts';
-import { registry } from '../registry.ts';
+import type { Catalogue } from '../../graph-runtime/node/registry.ts';
 import { settingsFolder } from '../userFolders.ts';
 import { listPresets, shelfFolders } from './shelves.ts';
 
@@ -25,6 +25,7 @@ export function withPreset<Changed extends Graph>(
   nodePath: string,
   name: string,
   folder: string,
+  catalogue: Catalogue,
 ): Changed {
   const find = finderFor(folder);
   const preset = find(name);
@@ -38,7 +39,7 @@ export function withPreset<Changed extends Graph>(
   const apply = (graph: Graph): Graph => {
     const node = own(graph.nodes, target);
     if (!node) throw new Error(`There is no node "${target}".${suggest(target, Object.keys(graph.nodes))}`);
-    const applied = applyPreset(node, { ...preset, node: nodes.preset }, registry);
+    const applied = applyPreset(node, { ...preset, node: nodes.preset }, catalogue);
     return { ...graph, nodes: { ...graph.nodes, [target]: applied } };
   };
   return { ...root, nodes: updateGraphAt(root, path, apply).nodes };

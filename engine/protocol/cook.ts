@@ -11,6 +11,10 @@ export interface CookRequest {
   readonly graph: Graph;
   readonly folder: string;
   readonly out?: string;
+  /** Set only after the user has agreed to this run's commands. */
+  readonly allowCommands?: boolean;
+  /** The address of a farm to write the files on. */
+  readonly farm?: string;
   readonly steps?: Readonly<Record<string, number>>;
 }
 

@@ -75,6 +75,8 @@ export interface CookOptions {
   /** The step to show, by the path of a loop node. */
   readonly steps?: Readonly<Record<string, number>>;
   readonly signal?: AbortSignal;
+  /** Called with each file or folder that the cook looks for, whether or not it is there. */
+  readonly onRead?: (path: string) => void;
   /** Called whenever a job starts or ends, so throttle what it does. */
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -130,6 +132,8 @@ export interface CacheUse {
 export interface Runtime {
   readonly registry: Registry;
   readonly threads: number;
+  /** The disk cache's, if there is one. */
+  readonly cacheFolder: string | undefined;
   open(graph: Graph, options?: CookOptions): Cook;
   cacheUse(): Promise<CacheUse>;
   /** Stops the workers. */

@@ -33,7 +33,8 @@ export interface CookContext extends RuntimeContext {
 export interface NodeContext {
   readonly cook: CookContext;
   readonly log: NodeLog;
-  readonly version: number;
+  /** The node type's version, with a custom node's revision. */
+  readonly version: string;
   /** Inside a loop. */
   readonly repeated: boolean;
 }

@@ -38,6 +38,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   return {
     registry,
     threads,
+    cacheFolder: options.cache,
     open: (graph, cookOptions = {}) => openCook(context, graph, cookOptions),
     cacheUse: async () => ({
       memoryBytes: store.memory.usedBytes,

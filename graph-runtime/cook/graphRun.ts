@@ -131,7 +131,12 @@ export class GraphRun {
     const inputs = await this.inputsOf(name, type, (wires) => definition.choose?.(params, wires));
     const path = this.prefix + name;
     const planner = createPlanner(
-      { cook, log: cook.reporter.logOf(path), version: type.version, repeated: this.run.repeated ?? false },
+      {
+        cook,
+        log: cook.reporter.logOf(path),
+        version: `${type.version}${definition.revision ?? ''}`,
+        repeated: this.run.repeated ?? false,
+      },
       {
         mask: () => maskOf(inputs, params),
         nested: (run) => this.nested(name, run),

@@ -38,25 +38,33 @@ export class InputFiles {
   private readonly runtime: RuntimeContext;
   private readonly folder: string;
   private readonly cancellation: Cancellation;
+  private readonly onRead: ((path: string) => void) | undefined;
   private readonly found = new Map<string, Promise<InputFile>>();
 
-  constructor(runtime: RuntimeContext, folder: string, cancellation: Cancellation) {
+  constructor(runtime: RuntimeContext, folder: string, cancellation: Cancellation, onRead?: (path: string) => void) {
+    this.onRead = onRead;
     this.runtime = runtime;
     this.folder = folder;
     this.cancellation = cancellation;
   }
 
   async find(path: string): Promise<InputFile | undefined> {
-    return statOf(locateInput(this.folder, path)) && this.require(path, true);
+    return statOf(this.locate(path)) && this.require(path, true);
   }
 
   async require(given: string, folderAllowed: boolean): Promise<InputFile> {
-    const path = locateInput(this.folder, given);
+    const path = this.locate(given);
     const problem = inputProblem(path, folderAllowed);
     if (problem) throw problem;
     const file = this.found.get(path) ?? this.describe(path, statOf(path) as BigIntStats);
     this.found.set(path, file);
     return file;
+  }
+
+  private locate(given: string): string {
+    const path = locateInput(this.folder, given);
+    this.onRead?.(path);
+    return path;
   }
 
   private async describe(path: string, stats: BigIntStats): Promise<InputFile> {

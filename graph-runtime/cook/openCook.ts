@@ -30,7 +30,7 @@ export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOpt
   const cancellation = new Cancellation();
   const folder = resolve(options.folder ?? '.');
   const reporter = new Reporter(options.onProgress);
-  const inputFiles = new InputFiles(runtime, folder, cancellation);
+  const inputFiles = new InputFiles(runtime, folder, cancellation, options.onRead);
   const out = resolve(options.out ?? folder);
   const cook: CookContext = { ...runtime, options, out, cancellation, reporter, inputFiles, writers: new Map() };
   const top = new GraphRun(cook, { graph, catalogue: runtime.registry });

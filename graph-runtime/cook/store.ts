@@ -211,7 +211,10 @@ export class Store {
     } catch (error) {
       throw prepared.onEnd?.() ?? error;
     } finally {
-      for (const log of task.logs.splice(0)) log.jobEnded(result?.ms, work.block !== undefined);
+      // A job that several cooks shared counts for the first that still waits; the others find it cached.
+      const [waiter] = task.waiters;
+      const credited = task.logs.find((log) => log.reporter === waiter?.log.reporter) ?? task.logs[0];
+      for (const log of task.logs) log.jobEnded(log === credited ? result?.ms : undefined, work.block !== undefined);
       task.logs = undefined;
     }
   }

@@ -85,10 +85,11 @@ function namesInScope(scope: Scope): string[] {
   return scope.outer ? [...names, ...namesInScope(scope.outer.place)] : names;
 }
 
-function fillTemplate(scope: Scope, template: string, isOutput: boolean, trail: Trail): string {
+/** Fills in `{name}` and `{node.param}`. */
+export function fillTemplate(scope: Scope, template: string, isOutput: boolean, trail: Trail = []): string {
   const filled = template.replace(/\{\{|\}\}|\{([^{}]*)\}/g, (match: string, name: string | undefined) => {
     if (name === undefined) return match[0];
-    const value = lookUp(scope, name, trail);
+    const value = lookUp(scope, name, trail) ?? lookUp(scope, name.replace('.', '/'), trail);
     if (value === undefined)
       throw new Error(`There is no graph parameter "${name}".${suggest(name, namesInScope(scope))}`);
     const text = Array.isArray(value) ? value.join('_') : String(value);

@@ -13,7 +13,7 @@ const TOGGLE_WORDS: Readonly<Record<string, boolean>> = {
 };
 
 /** Reads typed text by the parameter's own type. Text that fits no form is returned for validation to refuse. */
-export function valueFromText(spec: ParamSpec | undefined, text: string): Json {
+function valueFromText(spec: ParamSpec | undefined, text: string): Json {
   if (spec && TEXT_KINDS.includes(spec.kind)) return text;
   if (spec?.kind === 'toggle') return own(TOGGLE_WORDS, text.trim().toLowerCase()) ?? text;
   if (/^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text)) return Number(text);
@@ -71,4 +71,31 @@ export function withSetting<Document extends Graph>(
       ? { ...node, graph: withSetting(node.graph, rest, valueFor, catalogue) }
       : setOnNode(node, nodeName, rest, valueFor, catalogue);
   return { ...graph, nodes: { ...graph.nodes, [nodeName]: changed } };
+}
+
+export function withSettingText<Document extends Graph>(
+  graph: Document,
+  name: string,
+  text: string,
+  catalogue: Catalogue,
+): Document {
+  return withSetting(graph, name, (spec) => valueFromText(spec, text), catalogue);
+}
+
+/** Every name that can be set, the graph's own parameters first. A wrangle's channel has no declaration. */
+export function settableNames(graph: Graph, catalogue: Catalogue, prefix = ''): Map<string, ParamSpec | undefined> {
+  const names = new Map<string, ParamSpec | undefined>();
+  for (const [name, parameter] of Object.entries(graph.parameters ?? {}))
+    names.set(prefix + name, specOfParameter(parameter));
+  for (const [name, node] of Object.entries(graph.nodes)) {
+    const type = catalogue.find(node.type, node.version);
+    const channels = own(node.params, 'channels');
+    for (const channel of Object.keys(isRecord(channels) ? channels : {}))
+      names.set(`${prefix}${name}.${channel}`, undefined);
+    for (const [param, spec] of Object.entries(type ? paramSpecsOf(node, type) : {}))
+      names.set(`${prefix}${name}.${param}`, spec);
+    for (const inner of node.graph ? settableNames(node.graph, catalogue, `${prefix}${name}/`) : [])
+      names.set(...inner);
+  }
+  return names;
 }

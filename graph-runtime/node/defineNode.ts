@@ -45,6 +45,8 @@ export interface NodeType {
   /** Set when the node holds a graph: the inner inputs that it adds to its own, and the names its expressions gain. */
   readonly nested?: { readonly inputs: Readonly<Record<string, string>>; readonly variables: readonly string[] };
   readonly writesFiles: boolean;
+  /** It runs a program or copies files, and so only with the user's consent. */
+  readonly needsConsent?: boolean;
 }
 
 type Shaped<Port, Value> = Port extends { readonly many: true }
@@ -84,9 +86,11 @@ export interface NodeDefinition<
   Inputs extends PortSpecs = PortSpecs,
   Outputs extends PortSpecs = PortSpecs,
   Specs extends ParamSpecs = ParamSpecs,
-> extends Pick<NodeType, 'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested'> {
+> extends Pick<NodeType, 'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested' | 'needsConsent'> {
   /** Raise it, and keep the old definition registered, when results visibly change. */
   readonly version?: number;
+  /** For a custom node, a hash of its source, which the engine sets so that an edit misses the cache. */
+  readonly revision?: string;
   readonly inputs: Inputs;
   readonly outputs: Outputs;
   readonly params: Specs;

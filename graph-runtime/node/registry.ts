@@ -25,8 +25,8 @@ export function createCatalogue(types: readonly NodeType[]): Catalogue {
 
 function describe(definition: NodeDefinition, family: string): NodeType {
   const { type, version = 1, summary, help, keywords, inputs, outputs, params, handles, nested } = definition;
-  const writesFiles = definition.write !== undefined;
-  return { type, version, family, summary, help, keywords, inputs, outputs, params, handles, nested, writesFiles };
+  const effects = { writesFiles: definition.write !== undefined, needsConsent: definition.needsConsent };
+  return { type, version, family, summary, help, keywords, inputs, outputs, params, handles, nested, ...effects };
 }
 
 export function createRegistry(families: Families): Registry {

@@ -17,11 +17,11 @@ export interface Thread {
 
 export type StartThread = (host: Host, onDeath: (cause: string) => void) => Thread;
 
-/** Starts threads that run `script`, which must call `serveJobs`. */
-export function workerThreads(script: string): StartThread {
+/** Starts threads that run `script`, which must call `serveJobs`. It finds `argv` in `process.argv`. */
+export function workerThreads(script: string, argv: readonly string[] = []): StartThread {
   return (host, onDeath) => {
     const { port1: hostPort, port2: port } = new MessageChannel();
-    const worker = new Worker(script, { workerData: { port }, transferList: [port], execArgv: [] });
+    const worker = new Worker(script, { workerData: { port }, transferList: [port], execArgv: [], argv: [...argv] });
     let cause = 'it was stopped';
     worker.on('error', (error) => {
       cause = error.message;

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -149,4 +149,23 @@ export function runTalus(args, { cwd, env } = {}) {
 /** The names of the nodes whose own code ran. */
 export function cookedNodes(report) {
   return Object.keys(report.nodes).filter((name) => report.nodes[name].status === 'cooked');
+}
+
+/** Starts the built `talus` command, and kills it when the test ends. `said()` is its standard error so far. */
+export function startTalus(args, { env } = {}) {
+  const child = spawn(process.execPath, [talusScript, ...args], {
+    env: { ...process.env, TALUS_HOME: scratchFolder(), ...env },
+  });
+  const heard = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr']) {
+    child[stream].on('data', (text) => {
+      heard[stream] += text;
+    });
+  }
+  const ended = new Promise((resolve) => child.on('close', (status) => resolve({ status, ...heard })));
+  onTestFinished(() => {
+    child.kill('SIGKILL');
+    return ended;
+  });
+  return { child, ended, said: () => heard.stderr };
 }

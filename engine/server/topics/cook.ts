@@ -1,5 +1,7 @@
 import type { Cook, FieldResult, GeometryResult, Progress, Runtime } from '../../../graph-runtime/cook/api.ts';
 import { Cancelled } from '../../../graph-runtime/errors.ts';
+import type { Run } from '../../batch/runBatch.ts';
+import { withFarm } from '../../farm/withFarm.ts';
 import { findProblems } from '../../graphFile.ts';
 import type { CookActivity, CookCalls, CookRequest, CookTransfers, ResultDescription } from '../../protocol/cook.ts';
 import type { Caller, Topic } from '../handlers.ts';
@@ -26,8 +28,16 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
     progress = latest;
     reportSoon();
   };
-  const { graph, folder, out, steps } = request;
-  const cook = runtime.open(graph, { folder, out, steps, onProgress });
+  const { graph, folder, out, steps, allowCommands, farm } = request;
+  const options = { folder, out, steps, allowCommands, onProgress };
+  const local = runtime.open(graph, options);
+  let writing: Run = local;
+  const run: Cook['run'] = (nodes) =>
+    withFarm(farm, runtime, (kitchen) => {
+      if (kitchen && !closed) writing = kitchen.open(graph, options);
+      return writing.run(nodes);
+    });
+  const cook = { ...local, run, report: () => writing.report() };
 
   return {
     check: () => findProblems(graph, folder, runtime.registry),
@@ -44,7 +54,8 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
     },
     close() {
       closed = true;
-      cook.close();
+      local.close();
+      writing.close();
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Calls, Transfers } from '../../protocol/index.ts';
 import type { Topic } from '../handlers.ts';
 import type { ServerOptions } from '../startServer.ts';
+import { batchTopic } from './batch.ts';
 import { cookTopic } from './cook.ts';
 import { fileTopic } from './files.ts';
 import { presetTopic } from './presets.ts';
@@ -15,6 +16,7 @@ export function createHandlers(options: ServerOptions): Required<Topic<Calls, Tr
       ...sessionTopic(options).calls,
       ...cook.calls,
       ...files.calls,
+      ...batchTopic(options.runtime).calls,
       ...presetTopic(options.settingsFolder).calls,
       ...recoveryTopic(options.settingsFolder).calls,
     },

@@ -1,0 +1,102 @@
+/** Cooks variations in one runtime, so that whatever they share is cooked once. One that fails stops no other. */
+import { inParallel } from '../../graph-runtime/concurrency.ts';
+import type { Cook, CookOptions, CookReport, Progress, Runtime } from '../../graph-runtime/cook/api.ts';
+import { shareOf } from '../../graph-runtime/cook/workItems.ts';
+import type { Problem } from '../../graph-runtime/document/check.ts';
+import type { Graph } from '../../graph-runtime/document/types.ts';
+import { Cancelled, messageOf } from '../../graph-runtime/errors.ts';
+import { findProblems } from '../graphFile.ts';
+import type { VariationResult } from '../protocol/batch.ts';
+import { EMPTY_REPORT } from './mergeReports.ts';
+import { labelOf, type Variation } from './planBatch.ts';
+
+export type Run = Pick<Cook, 'run' | 'report' | 'close'>;
+
+/** Where variations are cooked: this runtime, or a farm. */
+export interface Kitchen {
+  open(graph: Graph, options: CookOptions): Run;
+  /** How many variations to have under way. */
+  readonly width: number;
+}
+
+export interface RunOptions extends Pick<CookOptions, 'shard' | 'allowCommands' | 'signal' | 'onRead'> {
+  readonly nodes?: readonly string[];
+  readonly kitchen?: Kitchen;
+  /** Also draws each variation. */
+  readonly pictures?: boolean;
+  onProgress?(progress: Progress): void;
+  onResult?(result: VariationResult, index: number): void;
+}
+
+/** A fault in a node that no file needs still makes the graph invalid. */
+function withProblems(report: CookReport, problems: readonly Problem[]): CookReport {
+  const nodes = Object.entries(report.nodes).map(([path, node]) => {
+    const problem = problems.find((item) => item.node === path);
+    return [path, problem && node.status !== 'failed' ? { ...node, status: 'failed', error: problem.message } : node];
+  });
+  return { ...report, ok: report.ok && problems.length === 0, nodes: Object.fromEntries(nodes) };
+}
+
+async function cookVariation(variation: Variation, runtime: Runtime, options: RunOptions): Promise<CookReport> {
+  const { graph, folder, out, error } = variation;
+  if (error !== undefined) throw new Error(error);
+  const found = options.nodes ? [] : findProblems(graph, folder, runtime.registry);
+  const problems = found.filter(({ unfinished }) => !unfinished);
+  const general = problems.find(({ node }) => node === '');
+  if (general) throw new Error(`${labelOf(variation)}: ${general.message}`);
+  const { shard, allowCommands, signal, onRead, onProgress } = options;
+  const cook = (options.kitchen ?? runtime).open(graph, {
+    folder,
+    out,
+    shard,
+    allowCommands,
+    signal,
+    onRead,
+    onProgress,
+  });
+  try {
+    return withProblems(await cook.run(options.nodes), problems);
+  } finally {
+    cook.close();
+  }
+}
+
+async function resultOf(variation: Variation, runtime: Runtime, options: RunOptions): Promise<VariationResult> {
+  const start = performance.now();
+  const report = await cookVariation(variation, runtime, options).catch((error: unknown) => {
+    if (error instanceof Cancelled) throw error;
+    return { ...EMPTY_REPORT, ok: false, error: messageOf(error) };
+  });
+  const { name, settings, out } = variation;
+  const result = {
+    graph: name,
+    label: labelOf(variation),
+    settings,
+    out,
+    ms: Math.round(performance.now() - start),
+    ...report,
+  };
+  if (!options.pictures || variation.error !== undefined) return result;
+  const { pictureOf } = await import('./picture.ts');
+  return { ...result, picture: await pictureOf(runtime, variation, options.signal) };
+}
+
+/** With a shard, the variations are split; or the tiles, if there is only one variation. */
+export async function runBatch(
+  all: readonly Variation[],
+  runtime: Runtime,
+  options: RunOptions,
+): Promise<VariationResult[]> {
+  const several = all.length > 1;
+  const variations = several ? shareOf(all, options.shard) : all;
+  const results: VariationResult[] = [];
+  let done = 0;
+  const overall = ({ node }: Partial<Progress>): void => options.onProgress?.({ done, total: variations.length, node });
+  const each = several ? { ...options, shard: undefined, onProgress: overall } : options;
+  await inParallel(variations.keys(), options.kitchen?.width ?? runtime.threads, async (index) => {
+    results[index] = await resultOf(variations[index], runtime, each);
+    done++;
+    options.onResult?.(results[index], index);
+  });
+  return results;
+}

@@ -1,0 +1,23 @@
+import type { Setting } from '../../engine/protocol/batch.ts';
+
+export interface BatchForm {
+  readonly wedges: readonly Setting[];
+  readonly table: string;
+  readonly out: string;
+  readonly report: string;
+  readonly farm: string;
+}
+
+function quoted(word: string, windows: boolean): string {
+  if (/^[\w./=:+-]+$/.test(word)) return word;
+  return windows ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** The same batch as a command, to run in the graph's folder. */
+export function commandLine(graph: string, { wedges, ...paths }: BatchForm, windows: boolean): string {
+  const flags = [
+    ...wedges.flatMap(({ name, text }) => ['--wedge', `${name}=${text}`]),
+    ...Object.entries(paths).flatMap(([flag, value]) => (value === '' ? [] : [`--${flag}`, value])),
+  ];
+  return ['talus', 'cook', graph, ...flags].map((word) => quoted(word, windows)).join(' ');
+}

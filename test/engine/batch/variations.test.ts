@@ -1,0 +1,64 @@
+import { describe, expect, test } from 'vitest';
+import { parseTable } from '../../../engine/batch/table.ts';
+import { combine, wedgeAxis } from '../../../engine/batch/variations.ts';
+import { commandLine } from '../../../renderer/batch/commandLine.ts';
+
+const texts = (axis) => axis.map((choice) => choice.map(({ text }) => text).join(' '));
+
+test.each([
+  ['1,2,5', ['1', '2', '5']],
+  ['1..3, 7', ['1', '2', '3', '7']],
+  ['1..-1', ['1', '0', '-1']],
+  ['0..0.3:0.1', ['0', '0.1', '0.2', '0.3']],
+  ['[1,2],[3,4]', ['[1,2]', '[3,4]']],
+  ['"a,b",c', ['a,b', 'c']],
+])('the wedge %s', (values, expected) => {
+  expect(texts(wedgeAxis('x', values))).toEqual(expected);
+});
+
+test('axes give every combination, within a limit, and no name twice', () => {
+  expect(texts(combine([wedgeAxis('a', '1,2'), wedgeAxis('b', 'x,y')]))).toEqual(['1 x', '1 y', '2 x', '2 y']);
+  expect(() => wedgeAxis('a', '1..999999999')).toThrow('the limit is 100,000');
+  expect(() => combine([wedgeAxis('a', '1'), wedgeAxis('a', '2')])).toThrow('"a" is varied twice');
+});
+
+describe('a table', () => {
+  const columns = new Map([
+    ['limit', { numeric: true }],
+    ['road.name', { numeric: false }],
+  ]);
+  const read = (text) => texts(parseTable(text, 'a.csv', columns));
+
+  test.each([
+    ['plain', 'limit,road.name\n7.5,"a,5"\n12,\n'],
+    ['with semicolons and decimal commas', 'limit;road.name\r\n7,5;a,5\r\n12;\r\n'],
+    ['with tabs, capitals and spaces', ' LIMIT \tRoad.Name\n 7.5\ta,5\n12\n'],
+    [
+      'with a title, blank rows and spare columns',
+      'sep=,\nRoads for level 2\n\n,limit,road.name,\n,"7,5","a,5",\n,,,\n,12,,\n',
+    ],
+  ])('%s reads the same', (_, text) => {
+    expect(read(text)).toEqual(['7.5 a,5', '12']);
+  });
+
+  test('of one column takes decimal commas', () => {
+    expect(read('limit\n7,5\n12\n')).toEqual(['7.5', '12']);
+  });
+
+  test.each([
+    ['limt,road.name\n1,a', 'a.csv, line 1: there is no parameter "limt". Did you mean "limit"?'],
+    ['limit,road.name\n"1,250",a', 'a.csv, line 2: "1,250" could be a decimal or thousands'],
+    ['limit,road.name\n1,a,b', 'line 2: "b" is under no parameter'],
+    ['limit\n', 'no rows'],
+    ['', 'is empty'],
+  ])('that is unclear is refused (%#)', (text, message) => {
+    expect(() => read(text)).toThrow(message);
+  });
+});
+
+test('the copied command quotes what a shell would change', () => {
+  const form = { wedges: [{ name: 'seed', text: '1..3' }], table: '', out: "it's/{seed}", report: '', farm: '' };
+  expect(commandLine('a b.talus', form, false)).toBe(
+    String.raw`talus cook 'a b.talus' --wedge seed=1..3 --out 'it'\''s/{seed}'`,
+  );
+});

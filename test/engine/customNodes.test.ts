@@ -1,0 +1,74 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packageRoot } from '../../graph-runtime/packageRoot.ts';
+import { cookedNodes, runTalus, saveGraph } from '../support/cook.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+/** The worked example, outside the package and with no node_modules near it. */
+function studio() {
+  const folder = scratchFolder();
+  cpSync(join(packageRoot, 'examples', 'custom-node'), folder, {
+    recursive: true,
+    filter: (path) => !path.endsWith('out'),
+  });
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  return { folder, graph: join(folder, 'dunes.talus'), module: join(folder, 'dunes.js') };
+}
+
+test('a custom node cooks in the workers, and editing it or its imports misses the cache for it alone', () => {
+  const { folder, graph, module } = studio();
+  const cook = () =>
+    cookedNodes(runTalus(['cook', graph, '--nodes', module, '--cache', join(folder, 'cache'), '--json']).report);
+  const output = () => readFileSync(join(folder, 'out', 'dunes.tif'));
+  expect(cook()).toEqual(['flat', 'ground', 'sand', 'save']);
+  const before = output();
+  writeFileSync(join(folder, 'shape.js'), 'export const WINDWARD = 0.72;');
+  writeFileSync(
+    module,
+    readFileSync(module, 'utf8').replace('const WINDWARD = 0.72;', "import { WINDWARD } from './shape.js';"),
+  );
+  expect([cook(), cook(), output().equals(before)]).toEqual([['sand', 'save'], [], true]);
+  writeFileSync(join(folder, 'shape.js'), 'export const WINDWARD = 0.5;');
+  expect([cook(), output().equals(before)]).toEqual([['sand', 'save'], false]);
+});
+
+test('a module named in the settings is listed and checked like any other', () => {
+  const { folder, graph } = studio();
+  mkdirSync(join(folder, 'settings'));
+  writeFileSync(join(folder, 'settings', 'nodes.json'), '{ "modules": ["../dunes.js"] }');
+  const env = { TALUS_HOME: folder };
+  expect(runTalus(['nodes', 'dunes', '--json'], { env }).report).toMatchObject({
+    family: 'custom',
+    params: { wind: { default: 60 } },
+  });
+  expect(runTalus(['check', graph], { env }).status).toBe(0);
+});
+
+test('a graph alone loads no code, whatever lies beside it or is named in it', () => {
+  const { folder, module } = studio();
+  const mark = join(folder, 'ran');
+  writeFileSync(module, `import { writeFileSync } from 'node:fs'; writeFileSync(${JSON.stringify(mark)}, '');`);
+  writeFileSync(join(folder, 'nodes.json'), '{ "modules": ["dunes.js"] }');
+  const graph = saveGraph(folder, { modules: [module], nodes: { a: { type: 'dunes' }, b: { type: './dunes.js' } } });
+  const { status, stderr } = runTalus(['cook', graph], { cwd: folder });
+  expect([status, stderr, existsSync(mark)]).toEqual([
+    1,
+    expect.stringContaining('There is no node type "dunes"'),
+    false,
+  ]);
+});
+
+test.each([
+  ['export default 3;', 'Its default export must be a node'],
+  ['export default {', 'Cannot load the nodes in'],
+  [
+    "import { defineNode } from 'talus'; export default defineNode({ type: 'noise', inputs: {}, outputs: {}, params: {} });",
+    '"noise" is defined twice',
+  ],
+])('a faulty module gets one clear message (%#)', (source, message) => {
+  const { module } = studio();
+  writeFileSync(module, source);
+  const { status, stderr } = runTalus(['nodes', '--nodes', module]);
+  expect([status, stderr.trim().split('\n')]).toEqual([1, [expect.stringContaining(message)]]);
+});
