@@ -33,7 +33,7 @@ const flags = command.opts();
 const SETTLED = '.viewport-picture[data-state=settled]';
 const PICTURE_ONLY = `
   .viewport-panes { position: fixed !important; inset: 0; z-index: 1000 }
-  .viewport-pane > :not(.viewport-picture), .toasts, .dv-sash { display: none !important }
+  .viewport-pane > :not(.viewport-picture), .viewport-brush, .toasts, .dv-sash { display: none !important }
   body :has(.viewport-panes) { transform: none !important; contain: none !important; will-change: auto !important }
   body * { visibility: hidden } .viewport-panes, .viewport-panes * { visibility: visible }`;
 
@@ -56,7 +56,7 @@ async function loadLaunchers() {
 function arrange({ node, camera, target, options, editor }) {
   const { talus, talusViewport } = Object(window);
   const orbit = talusViewport.orbit.getState();
-  const [yaw = orbit.yaw, pitch = orbit.pitch, zoom = editor ? 1 : 1.3] = camera ?? [];
+  const [yaw = orbit.yaw, pitch = orbit.pitch, zoom = 1] = camera ?? [];
   talusViewport.orbit.setState({ yaw, pitch, distance: orbit.distance / zoom, target: target ?? orbit.target });
   talusViewport.options.setState({ grid: Boolean(editor), ...Object(options) });
   if (node) talus.document.setState({ selection: [node] });

@@ -23,7 +23,13 @@ export type Handle =
   /** An [x, z] on the ground, or an [x, y, z]. */
   | { readonly kind: 'position'; readonly position: string }
   /** Rotation is in degrees about X, then Y, then Z. */
-  | { readonly kind: 'transform'; readonly translate: string; readonly rotate?: string; readonly scale?: string }
+  | {
+      readonly kind: 'transform';
+      readonly translate: string;
+      readonly rotate?: string;
+      readonly scale?: string;
+      readonly pivot?: string;
+    }
   /** Appends to a `list` whose records have `points` (rows of x, z) and `radius`; other fields are brush settings. */
   | { readonly kind: 'brush'; readonly strokes: string };
 

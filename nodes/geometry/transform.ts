@@ -39,7 +39,7 @@ export const transform = defineNode({
   inputs: { in: port.geometryOrHeightField(), mask: port.mask() },
   outputs: { out: port.sameAs('in') },
   params,
-  handles: [{ kind: 'transform', translate: 'translate', rotate: 'rotate', scale: 'scale' }],
+  handles: [{ kind: 'transform', translate: 'translate', rotate: 'rotate', scale: 'scale', pivot: 'pivot' }],
   stages: placementStages,
   plan({ in: input, mask }, values, plan) {
     if (!isField(input)) {

@@ -1,35 +1,93 @@
-import { useEffect, useRef, useState } from 'react';
+import { TriangleAlert } from 'lucide-react';
+import { type PointerEvent, useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { usePanelVisible } from '../shell/panelVisibility.ts';
-import { useDocument } from '../state/document.ts';
-import { getCatalogue } from '../state/engine.ts';
-import { offerSnapshots } from '../state/snapshot.ts';
-import { navigate, zoomByWheel } from './camera/navigation.ts';
-import { useOptions } from './options.ts';
-import { subjectsOf } from './subjects.ts';
+import { pixelOf } from './camera/drag.ts';
+import { zoomByWheel } from './camera/navigation.ts';
+import { Handles } from './handles/Handles.tsx';
+import { Axes, Key, Readout, ScaleBar } from './overlays/gauges.tsx';
+import { Labels } from './overlays/Labels.tsx';
+import type { Subject } from './subjects.ts';
+import { type Marquee, pressWithTool } from './tools.ts';
 import { View } from './View.ts';
 
-export function Pane() {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const [view, setView] = useState<View>();
-  const visible = usePanelVisible();
-  useEffect(() => {
-    const subjects = () => subjectsOf(useDocument.getState(), getCatalogue(), useOptions.getState().pinned);
-    const opened = new View({ canvas: canvas.current as HTMLCanvasElement, subjects, leads: true });
-    const withdraw = offerSnapshots(() => opened.draw());
-    setView(opened);
-    return () => {
-      withdraw();
-      opened.dispose();
-    };
-  }, []);
-  useEffect(() => view?.setVisible(visible), [view, visible]);
+function boxOf([from, to]: Marquee) {
+  const [left, top] = [Math.min(from[0], to[0]), Math.min(from[1], to[1])];
+  return { left, top, width: Math.abs(to[0] - from[0]), height: Math.abs(to[1] - from[1]) };
+}
+
+function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
+  const { frame, subjects, error, settled } = useStore(view.state);
+  if (!frame) return null;
+  const { main, terrain } = view.cast;
+  const interval = frame.options.mode === 'contours' && terrain?.contourInterval;
   return (
-    <div
+    <>
+      <Labels view={view} frame={frame} />
+      <Handles view={view} frame={frame} cursor={cursor} />
+      <div className="viewport-corner viewport-top-left">
+        {subjects.length > 0 && (
+          <div className="viewport-card viewport-title" aria-busy={!settled && view.cast.busy}>
+            {subjects[0].target}
+            {interval && <span className="muted">contours every {interval} m</span>}
+          </div>
+        )}
+        {error && (
+          <div className="viewport-card viewport-error" role="alert">
+            <TriangleAlert size={14} aria-hidden />
+            {error}
+          </div>
+        )}
+      </div>
+      <div className="viewport-corner viewport-top-right">{cursor && <Readout {...{ view, frame, cursor }} />}</div>
+      <div className="viewport-corner viewport-bottom-left">
+        <Axes lens={frame.lens} />
+        <ScaleBar lens={frame.lens} />
+      </div>
+      <div className="viewport-corner viewport-bottom-right">{main?.legend && <Key legend={main.legend} />}</div>
+      {subjects.length === 0 && <p className="viewport-hint">Add a node to the network to see it here.</p>}
+    </>
+  );
+}
+
+interface PaneProps {
+  /** Must not change while the pane is open. */
+  subjects(): Subject[];
+  /** Given to the first pane, which the commands act on. */
+  onView?(view: View | undefined): void;
+}
+
+export function Pane({ subjects, onView }: PaneProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [view, setView] = useState<View | null>();
+  const [cursor, setCursor] = useState<Vector2>();
+  const [marquee, setMarquee] = useState<Marquee>();
+  const visible = usePanelVisible();
+
+  useEffect(() => {
+    const opened = View.open({ canvas: canvas.current as HTMLCanvasElement, subjects, leads: onView !== undefined });
+    setView(opened ?? null);
+    onView?.(opened);
+    return () => opened?.dispose();
+  }, [subjects, onView]);
+  useEffect(() => view?.setVisible(visible), [view, visible]);
+
+  const press = (event: PointerEvent) => view && pressWithTool(view, event, setMarquee);
+  return (
+    <section
       className="viewport-pane"
-      onPointerDown={(event) => view && navigate(view, event)}
+      aria-label={onView ? 'View' : 'Compared view'}
+      onPointerDown={press}
+      onPointerMove={(event) => setCursor(pixelOf(event))}
+      onPointerLeave={() => setCursor(undefined)}
       onWheel={(event) => view && zoomByWheel(view, event)}
+      onContextMenu={(event) => event.preventDefault()}
     >
       <canvas ref={canvas} className="viewport-picture" />
-    </div>
+      {view && <Overlays view={view} cursor={cursor} />}
+      {view === null && <p className="viewport-hint">The viewport needs WebGL 2, which this browser has turned off.</p>}
+      {marquee && <div className="viewport-marquee" style={boxOf(marquee)} />}
+    </section>
   );
 }

@@ -52,7 +52,13 @@ export class View {
   private scheduled = 0;
   private pictures = 0;
 
-  constructor(setup: ViewSetup) {
+  /** Undefined where there is no WebGL. The rest of the editor works without it. */
+  static open(setup: ViewSetup): View | undefined {
+    const attributes = { depth: false, antialias: false, alpha: false, powerPreference: 'high-performance' };
+    return setup.canvas.getContext('webgl2', attributes) ? new View(setup) : undefined;
+  }
+
+  private constructor(setup: ViewSetup) {
     const { canvas } = setup;
     const { signal } = this.closing;
     this.setup = setup;

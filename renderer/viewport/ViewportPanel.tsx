@@ -1,16 +1,50 @@
 import './viewport.css';
+import './handles/handles.css';
+import { useEffect, useState } from 'react';
+import { useDocument } from '../state/document.ts';
+import { getCatalogue } from '../state/engine.ts';
+import { offerSnapshots } from '../state/snapshot.ts';
 import { useOrbit } from './camera/orbit.ts';
+import { BrushSettings } from './handles/BrushHandle.tsx';
+import { handleOf } from './handles/editing.ts';
 import { useOptions } from './options.ts';
 import { Pane } from './Pane.tsx';
-import { usePicked } from './picked.ts';
+import { clearPicked, usePicked } from './picked.ts';
+import { subjectsAt, subjectsOf } from './subjects.ts';
+import { Toolbar } from './Toolbar.tsx';
+import type { View } from './View.ts';
 
 // For the browser's console, for tests and for scripts/screenshots.js.
 Object.assign(window, { talusViewport: { orbit: useOrbit, options: useOptions, picked: usePicked } });
 
+const shownSubjects = () => subjectsOf(useDocument.getState(), getCatalogue(), useOptions.getState().pinned);
+
+function comparedSubjects() {
+  const { compared } = useOptions.getState();
+  return compared === undefined ? [] : subjectsAt(useDocument.getState().document, compared, getCatalogue());
+}
+
+useDocument.subscribe((state, before) => {
+  const { tool, compared } = useOptions.getState();
+  const isAnother = state.opened !== before.opened;
+  if (isAnother) clearPicked();
+  if (tool === 'draw' && !handleOf('points')) useOptions.setState({ tool: 'view' });
+  if (compared !== undefined && (isAnother || comparedSubjects().length === 0))
+    useOptions.setState({ compared: undefined });
+});
+
 export function ViewportPanel() {
+  const [view, setView] = useState<View>();
+  const { compared, tool } = useOptions();
+  useEffect(() => view && offerSnapshots(() => view.draw()), [view]);
   return (
-    <div className="viewport-panes">
-      <Pane />
-    </div>
+    <>
+      {view ? <Toolbar view={view} /> : <div className="toolbar" />}
+      <div className="viewport-panes" data-tool={tool}>
+        <Pane subjects={shownSubjects} onView={setView} />
+        {compared !== undefined && <Pane subjects={comparedSubjects} />}
+        <BrushSettings />
+      </div>
+    </>
   );
 }

@@ -91,7 +91,9 @@ export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boo
     typeOf(scope, selected)?.handles !== undefined &&
     outputKinds(place, selected, catalogue).join() === 'geometry';
   const main = subjectIn(scope, path, isGuide || pinned ? displayed : selected, 'main');
-  return withContext(scope, path, isGuide ? [main, subjectIn(scope, path, selected, 'guide')] : [main]);
+  // A curve's handles are its picture already.
+  const isDrawn = isGuide && !typeOf(scope, selected)?.handles?.some(({ kind }) => kind === 'points');
+  return withContext(scope, path, isDrawn ? [main, subjectIn(scope, path, selected, 'guide')] : [main]);
 }
 
 /** For the second pane, which holds one node wherever the user goes. */

@@ -17,6 +17,9 @@ export const FIELD_OF_VIEW = 35;
 /** Half the height of the view, at a distance of one. */
 export const HALF_HEIGHT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 
+/** The share of the picture that framed things take. */
+const FILL = 0.94;
+
 export const VIEWS = {
   perspective: { yaw: 28, pitch: 32, orthographic: false },
   top: { yaw: 0, pitch: 90, orthographic: true },
@@ -61,17 +64,22 @@ export function focusedOn(orbit: Orbit, place: Vector3): Orbit {
   return { ...moved(orbit, forward.multiplyScalar(further)), distance };
 }
 
-/** The nearest view from the same direction that holds all of `box`. */
+/** The nearest view from the same direction that holds all of `box`, in the middle of the picture. */
 export function framing(orbit: Orbit, box: Box3, aspect: number): Orbit {
   if (box.isEmpty()) return orbit;
+  const centre = box.getCenter(new Vector3());
   const half = box.getSize(new Vector3()).multiplyScalar(0.5);
   const toView = orientationOf(orbit).invert();
-  let distance = 0;
-  for (let corner = 0; corner < 8; corner++) {
-    const signs = new Vector3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
-    const { x, y, z } = signs.multiply(half).applyQuaternion(toView);
-    const needed = (1.06 * Math.max(Math.abs(x) / aspect, Math.abs(y))) / HALF_HEIGHT;
-    distance = Math.max(distance, needed + (orbit.orthographic ? 0 : z));
-  }
-  return { ...orbit, target: box.getCenter(new Vector3()).toArray(), distance: distance || 10 };
+  const corners = Array.from({ length: 8 }, (_, corner) =>
+    new Vector3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1).multiply(half).applyQuaternion(toView),
+  );
+  // Two opposite sides of the view's pyramid are slid in until each touches a corner.
+  const fit = (axis: 'x' | 'y', spread: number) => {
+    const widening = orbit.orthographic ? 0 : spread;
+    const [over, under] = [1, -1].map((sign) => Math.max(...corners.map((at) => sign * at[axis] + widening * at.z)));
+    return { shift: (over - under) / 2, distance: (over + under) / (2 * spread) };
+  };
+  const [across, up] = [fit('x', FILL * HALF_HEIGHT * aspect), fit('y', FILL * HALF_HEIGHT)];
+  const target = new Vector3(across.shift, up.shift, 0).applyQuaternion(orientationOf(orbit)).add(centre);
+  return { ...orbit, target: target.toArray(), distance: Math.max(across.distance, up.distance) || 10 };
 }

@@ -48,7 +48,13 @@ export function buildBody(geometry: Geometry, colours: Colours | undefined, styl
   const { subject, options, uniforms } = style;
   const isFace = (primitive: number) => geometry.shapes[primitive] === FACE;
   if (subject.role === 'guide') {
-    return [thinLines(segmentsOf(geometry, isFace), token('--viewport-handle'), 0.7)];
+    return [
+      thinLines(
+        segmentsOf(geometry, () => true),
+        token('--viewport-handle'),
+        0.7,
+      ),
+    ];
   }
   const solids = copies(geometry, style);
   const buffers = options.mode === 'wireframe' ? undefined : triangleBuffers(geometry, colours);

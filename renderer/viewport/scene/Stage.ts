@@ -42,7 +42,7 @@ export class Stage {
   private fence: WebGLSync | null = null;
 
   constructor(canvas: HTMLCanvasElement) {
-    this.renderer = new WebGLRenderer({ canvas, depth: false, powerPreference: 'high-performance' });
+    this.renderer = new WebGLRenderer({ canvas });
     this.renderer.setClearColor(0, 0);
     this.renderer.shadowMap.enabled = true;
     this.renderer.shadowMap.autoUpdate = false;

@@ -1,0 +1,141 @@
+import {
+  Axis3d,
+  Box,
+  Columns2,
+  Eye,
+  Focus,
+  Grip,
+  type LucideIcon,
+  MousePointer2,
+  Move3d,
+  Palette,
+  PenTool,
+  Pin,
+  Rotate3d,
+  Scale3d,
+  Sun,
+  Triangle,
+} from 'lucide-react';
+import { useState } from 'react';
+import { useStore } from 'zustand';
+import { isEnabled, useCommands } from '../commands/registry.ts';
+import { shortcutsOf } from '../commands/shortcuts.ts';
+import { IconButton } from '../controls/Button.tsx';
+import { MenuButton, type MenuItem } from '../controls/Menu.tsx';
+import { Popover } from '../controls/Popover.tsx';
+import { useDocument } from '../state/document.ts';
+import { useSetting } from '../state/settings.ts';
+import { viewportCommands } from './commands.ts';
+import { editedNode } from './handles/editing.ts';
+import { QUALITY_SETTING, useOptions } from './options.ts';
+import { Slider } from './overlays/Slider.tsx';
+import type { View } from './View.ts';
+
+function SunButton() {
+  const [anchor, setAnchor] = useState<Element>();
+  const { sunBearing, sunHeight } = useOptions();
+  const { setState } = useOptions;
+  return (
+    <>
+      <IconButton icon={Sun} label="Sun" onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)} />
+      {anchor && (
+        <Popover anchor={anchor} label="Sun" className="viewport-sun" onClose={() => setAnchor(undefined)}>
+          <Slider
+            label="Bearing"
+            unit="°"
+            range={[0, 360]}
+            value={sunBearing}
+            onChange={(value) => setState({ sunBearing: value })}
+          />
+          <Slider
+            label="Height"
+            unit="°"
+            range={[1, 89]}
+            value={sunHeight}
+            onChange={(value) => setState({ sunHeight: value })}
+          />
+        </Popover>
+      )}
+    </>
+  );
+}
+
+export function Toolbar({ view }: { view: View }) {
+  // Between them, these change whenever a command's title, tick or availability does.
+  const { mode, colourBy } = useOptions();
+  const kinds = useDocument(
+    (state) =>
+      editedNode(state)
+        ?.handles.map(({ kind }) => kind)
+        .join() ?? '',
+  );
+  useStore(view.state, () => view.cast.main?.names);
+  useSetting(QUALITY_SETTING, '');
+  const commands = viewportCommands(view);
+  useCommands(commands);
+
+  /** A name that ends with a dot stands for every command that starts with it. */
+  const named = (name: string) =>
+    commands.filter(({ id }) => (name.endsWith('.') ? id.startsWith(`viewport.${name}`) : id === `viewport.${name}`));
+  const menu = (...groups: string[][]): MenuItem[] =>
+    groups
+      .map((group) => group.flatMap(named))
+      .filter((group) => group.length > 0)
+      .flatMap((group) => [
+        'separator' as const,
+        ...group.map((each) => ({ ...each, shortcut: shortcutsOf(each)[0], checked: each.checked?.() })),
+      ])
+      .slice(1);
+  const button = (name: string, icon: LucideIcon) => {
+    const [command] = named(name);
+    const state = { pressed: command.checked?.(), disabled: !isEnabled(command) };
+    return (
+      <IconButton
+        icon={icon}
+        label={command.title}
+        shortcut={shortcutsOf(command)[0]}
+        onClick={command.run}
+        {...state}
+      />
+    );
+  };
+
+  return (
+    <div className="toolbar viewport-toolbar">
+      {button('tool.view', MousePointer2)}
+      {button('tool.points', Grip)}
+      {button('tool.primitives', Triangle)}
+      {button('tool.draw', PenTool)}
+      {/points|transform/.test(kinds) && (
+        <>
+          <hr />
+          {button('gizmo.move', Move3d)}
+          {button('gizmo.rotate', Rotate3d)}
+          {kinds.includes('transform') && button('gizmo.scale', Scale3d)}
+        </>
+      )}
+      <hr />
+      {button('frame', Focus)}
+      <MenuButton
+        label="Camera"
+        icon={Axis3d}
+        items={menu(['perspective', 'top', 'front', 'side'], ['frame', 'frameAll'])}
+      />
+      {button('pinned', Pin)}
+      {button('compare', Columns2)}
+      <span className="spacer" />
+      <MenuButton label="Shading" icon={Box} items={menu(['mode.'], ['shadows', 'occlusion', 'sky'], ['quality.'])}>
+        <span className="viewport-word">{mode}</span>
+      </MenuButton>
+      <MenuButton label="Colour" icon={Palette} items={menu(['colourBy.'], ['colour.'])}>
+        {typeof colourBy === 'object' ? colourBy.name : <span className="viewport-word">{colourBy}</span>}
+      </MenuButton>
+      <MenuButton
+        label="Show"
+        icon={Eye}
+        items={menu(['grid', 'points', 'pointNumbers', 'primitiveNumbers', 'normals'], ['vectors.'], ['markers.'])}
+      />
+      <SunButton />
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { Json } from '../../../graph-runtime/document/types.ts';
+import type { ParamSpec } from '../../../graph-runtime/node/param.ts';
+import { useDocument } from '../../state/document.ts';
+import { Slider } from '../overlays/Slider.tsx';
+import { currentBrush, useBrush } from './brush.ts';
+import { type Edited, editedNode, onGround, surfaceUnder } from './editing.ts';
+import type { HandleProps } from './Handles.tsx';
+import { aroundCircle, outline } from './outline.ts';
+
+/** The brush's edge, and where it starts to fade, lying on the ground. */
+export function BrushHandle({ view, frame: { lens }, edited, cursor }: HandleProps<'brush'>) {
+  useBrush();
+  const brush = currentBrush(edited);
+  if (!brush || !cursor) return null;
+  const { x, z } = surfaceUnder(view, cursor, 0);
+  const ring = (radius: number) =>
+    outline(
+      lens,
+      aroundCircle((cosine, sine) => onGround(view, x + radius * cosine, z + radius * sine), 96),
+    );
+  return (
+    <g aria-label="Brush">
+      <path className="handle-line" d={ring(brush.radius)} />
+      <path
+        className="handle-line"
+        strokeDasharray="3 4"
+        d={ring(brush.radius * (1 - Number(brush.settings.softness ?? 0)))}
+      />
+    </g>
+  );
+}
+
+/** A text field such as `area` is offered the names in the node's list `areas`. */
+function choicesFor(field: string, spec: ParamSpec, edited: Edited): readonly string[] | undefined {
+  if (spec.kind === 'choice') return spec.options;
+  if (edited.specs[`${field}s`]?.kind !== 'list') return undefined;
+  return edited.value<{ name?: string }[]>(`${field}s`)?.flatMap(({ name }) => name ?? []);
+}
+
+function Setting({ field, spec, value, edited }: { field: string; spec: ParamSpec; value: Json; edited: Edited }) {
+  const label = spec.label ?? field[0].toUpperCase() + field.slice(1);
+  const set = (next: Json) => useBrush.setState({ [field]: next });
+  if (spec.kind === 'float' || spec.kind === 'int') {
+    const range = spec.soft ?? [spec.min ?? 0, spec.max ?? 1];
+    const unit = spec.unit === 'metres' ? ' m' : '';
+    return <Slider {...{ label, range, unit }} whole={spec.kind === 'int'} value={value as number} onChange={set} />;
+  }
+  const choices = choicesFor(field, spec, edited);
+  if (choices) {
+    return (
+      <label data-tooltip={spec.help}>
+        {label}
+        <select value={value as string} onChange={(event) => set(event.target.value)}>
+          {[...new Set([value as string, ...choices])].map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
+      </label>
+    );
+  }
+  if (typeof value === 'object') return null;
+  return (
+    <label data-tooltip={spec.help}>
+      {label}
+      {typeof value === 'boolean' ? (
+        <input type="checkbox" checked={value} onChange={(event) => set(event.target.checked)} />
+      ) : (
+        <input value={value} size={10} onChange={(event) => set(event.target.value)} />
+      )}
+    </label>
+  );
+}
+
+export function BrushSettings() {
+  useBrush();
+  const brush = currentBrush(editedNode(useDocument()));
+  if (!brush) return null;
+  return (
+    <fieldset className="viewport-card viewport-brush" aria-label="Brush settings">
+      {Object.entries(brush.fields).map(([field, spec]) => (
+        <Setting key={field} {...{ field, spec }} value={brush.settings[field]} edited={brush.edited} />
+      ))}
+    </fieldset>
+  );
+}

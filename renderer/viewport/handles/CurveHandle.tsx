@@ -1,0 +1,79 @@
+import type { PointerEvent } from 'react';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import { pixelOf } from '../camera/drag.ts';
+import { deletePoint, editedCurve } from './curveEdits.ts';
+import { dragToEdit, onGround, tidy, useActivePoint } from './editing.ts';
+import { Rings, Spokes } from './gizmos.tsx';
+import type { HandleProps } from './Handles.tsx';
+import { Knob } from './Knob.tsx';
+import { outline } from './outline.ts';
+
+const DRAPING_STEPS = 24;
+
+export function CurveHandle({ view, frame, edited }: HandleProps<'points'>) {
+  const active = useActivePoint((state) => state.index);
+  const curve = editedCurve(view, edited);
+  if (!curve) return null;
+  const { lens, options } = frame;
+  const { name, handle, points, rotations, places, isPlan, spliced, rowAt } = curve;
+
+  const segmentCount = handle.closed === undefined ? 0 : places.length - (curve.closed && places.length > 2 ? 0 : 1);
+  const segments = places.slice(0, segmentCount).map((from, index) => {
+    const to = places[(index + 1) % places.length];
+    const draped = Array.from({ length: isPlan ? DRAPING_STEPS + 1 : 0 }, (_, step) => {
+      const { x, z } = from.clone().lerp(to, step / DRAPING_STEPS);
+      return onGround(view, x, z);
+    });
+    const insert = (press: PointerEvent) => {
+      const changesAt = (pixel: Vector2) => spliced(index + 1, 0, rowAt(pixel, index));
+      const onLine = from.clone();
+      lens.rayThrough(pixelOf(press)).distanceSqToSegment(from, to, undefined, onLine);
+      const first = isPlan ? changesAt(pixelOf(press)) : spliced(index + 1, 0, tidy(view, onLine.toArray()));
+      dragToEdit(press, { label: 'Insert point', name, first, changesAt });
+      if (press.isPropagationStopped()) useActivePoint.setState({ index: index + 1 });
+    };
+    const path = outline(lens, isPlan ? draped : [from, to]);
+    const label = `Segment ${index}`;
+    return (
+      <g key={label} className="handle-segment" aria-label={label} onPointerDown={insert}>
+        <path className="handle-grip" d={path} />
+        <path className="handle-line" d={path} />
+      </g>
+    );
+  });
+
+  function gizmo(index: number) {
+    const common = { lens, name, centre: places[index] };
+    const param = handle.rotations;
+    if (options.gizmo === 'rotate' && param !== undefined && rotations) {
+      const all = points.map((_, point) => rotations[point] ?? [0, 0, 0]);
+      return <Rings {...common} value={all[index]} changesFor={(turn) => ({ [param]: all.with(index, turn) })} />;
+    }
+    if (isPlan || options.tool === 'draw') return null;
+    return (
+      <Spokes {...common} verb="Move" value={points[index]} changesFor={(row) => spliced(index, 1, tidy(view, row))} />
+    );
+  }
+
+  const knobs = places.map((place, index) => {
+    const label = `Point ${index}`;
+    return (
+      <Knob
+        key={label}
+        {...{ lens, place, label, name }}
+        active={index === active}
+        changesAt={(pixel) => spliced(index, 1, rowAt(pixel, index))}
+        onFocus={() => useActivePoint.setState({ index })}
+        onDoubleClick={() => options.tool === 'draw' || deletePoint(view, index)}
+      />
+    );
+  });
+
+  return (
+    <>
+      {segments}
+      {active !== undefined && active < places.length && gizmo(active)}
+      {knobs}
+    </>
+  );
+}

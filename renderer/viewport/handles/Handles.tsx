@@ -1,0 +1,43 @@
+/** The handles of the selected node, drawn over the picture, so that they follow the hand however slow a cook is. */
+import type { ComponentType } from 'react';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import type { Handle } from '../../../graph-runtime/node/defineNode.ts';
+import { useDocument } from '../../state/document.ts';
+import type { Frame } from '../scene/drawing.ts';
+import type { View } from '../View.ts';
+import { BrushHandle } from './BrushHandle.tsx';
+import { CurveHandle } from './CurveHandle.tsx';
+import { type Edited, editedNode } from './editing.ts';
+import { PositionHandle, TransformHandle } from './PlaceHandles.tsx';
+
+interface HandlesProps {
+  readonly view: View;
+  readonly frame: Frame;
+  readonly cursor?: Vector2;
+}
+
+export interface HandleProps<Kind extends Handle['kind'] = Handle['kind']> extends HandlesProps {
+  readonly edited: Edited;
+  readonly handle: Extract<Handle, { kind: Kind }>;
+}
+
+const HANDLES: { readonly [Kind in Handle['kind']]: ComponentType<HandleProps<Kind>> } = {
+  points: CurveHandle,
+  position: PositionHandle,
+  transform: TransformHandle,
+  brush: BrushHandle,
+};
+
+export function Handles(props: HandlesProps) {
+  const edited = editedNode(useDocument());
+  const { tool } = props.frame.options;
+  if (!edited || tool === 'points' || tool === 'primitives') return null;
+  return (
+    <svg className="viewport-handles" aria-label={`Handles of ${edited.name}`}>
+      {edited.handles.map((handle) => {
+        const Drawn = HANDLES[handle.kind] as ComponentType<HandleProps>;
+        return <Drawn key={JSON.stringify(handle)} {...props} edited={edited} handle={handle} />;
+      })}
+    </svg>
+  );
+}

@@ -1,0 +1,87 @@
+/** The small instruments in a pane's corners. */
+import { Color, Vector3 } from 'three';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import type { Lens } from '../camera/lens.ts';
+import type { Frame } from '../scene/drawing.ts';
+import { formatNumber, type Legend, roundStep, spanOf } from '../scene/legend.ts';
+import type { View } from '../View.ts';
+
+const AXIS_PIXELS = 22;
+const LONGEST_BAR = 140;
+
+export function Axes({ lens }: { lens: Lens }) {
+  const toView = lens.camera.quaternion.clone().invert();
+  const axes = ['x', 'y', 'z'].map((letter, axis) => ({
+    letter,
+    tip: new Vector3().setComponent(axis, AXIS_PIXELS).applyQuaternion(toView),
+  }));
+  return (
+    <svg className="viewport-axes" viewBox="-32 -32 64 64" role="img" aria-label="Axes">
+      {axes
+        .sort((a, b) => a.tip.z - b.tip.z)
+        .map(({ letter, tip }) => (
+          <g key={letter} data-axis={letter}>
+            <line x2={tip.x} y2={-tip.y} />
+            <circle cx={tip.x} cy={-tip.y} r={7} />
+            <text x={tip.x} y={-tip.y}>
+              {letter.toUpperCase()}
+            </text>
+          </g>
+        ))}
+    </svg>
+  );
+}
+
+function formatLength(metres: number): string {
+  if (metres >= 1000) return `${formatNumber(metres / 1000)} km`;
+  return metres >= 1 ? `${formatNumber(metres)} m` : `${formatNumber(metres * 100)} cm`;
+}
+
+/** True at the depth of the camera's target. */
+export function ScaleBar({ lens }: { lens: Lens }) {
+  const pixelSize = lens.pixelSize(lens.orbit.distance);
+  const metres = roundStep(pixelSize * LONGEST_BAR);
+  return (
+    <div className="viewport-scale" style={{ width: metres / pixelSize }}>
+      {formatLength(metres)}
+    </div>
+  );
+}
+
+export function Key({ legend }: { legend: Legend }) {
+  const { title, ramp, unit = '', logarithmic } = legend;
+  const stops = ramp.map(([at, ...colour]) => `${new Color().fromArray(colour).getStyle()} ${at * 100}%`);
+  const [low, high] = spanOf(legend);
+  const [first, middle, last] = [low, (low + high) / 2, high].map(
+    (value) => formatNumber(logarithmic ? Math.expm1(value) : value) + unit,
+  );
+  return (
+    <figure className="viewport-card viewport-legend" aria-label="Legend">
+      <figcaption>{title}</figcaption>
+      <div style={{ background: `linear-gradient(to right in srgb-linear, ${stops.join()})` }} />
+      <span>{first}</span> <span>{middle}</span> <span>{last}</span>
+    </figure>
+  );
+}
+
+const MOST_READINGS = 12;
+
+export function Readout({ view, frame, cursor }: { view: View; frame: Frame; cursor: Vector2 }) {
+  const ray = frame.lens.rayThrough(cursor);
+  const { main, terrain } = view.cast;
+  const reading = main?.read(ray, frame) ?? (main === terrain ? undefined : terrain?.read(ray));
+  if (!reading) return null;
+  const place = reading.place.toArray().map((value) => formatNumber(Math.round(value * 1000) / 1000));
+  return (
+    <dl className="viewport-card viewport-readout" aria-label="Under the cursor">
+      {[['P', place.join(', ')], ...reading.values].slice(0, MOST_READINGS).map(([name, value], row) => {
+        const key = `${row}`;
+        return (
+          <div key={key}>
+            <dt>{name}</dt> <dd>{value}</dd>
+          </div>
+        );
+      })}
+    </dl>
+  );
+}
