@@ -46,7 +46,7 @@ export const useOptions = create<Options>(() => ({
   shadows: true,
   occlusion: true,
   sky: false,
-  sunBearing: 255,
+  sunBearing: 250,
   sunHeight: 30,
   pinned: false,
   tool: 'view',
@@ -69,7 +69,7 @@ export interface Quality {
 export const QUALITIES = {
   low: { cellPixels: 4, patches: 40, terrainVertices: 40_000, shadowSize: 512, samples: 0, pixelRatio: 1, meshOcclusion: false },
   medium: { cellPixels: 2.5, patches: 120, terrainVertices: 600_000, shadowSize: 2048, samples: 4, pixelRatio: 1, meshOcclusion: true },
-  high: { cellPixels: 1.5, patches: 240, terrainVertices: 2_400_000, shadowSize: 4096, samples: 4, pixelRatio: 2, meshOcclusion: true },
+  high: { cellPixels: 1.2, patches: 240, terrainVertices: 2_400_000, shadowSize: 4096, samples: 4, pixelRatio: 2, meshOcclusion: true },
 } as const satisfies Record<string, Quality>;
 
 export const QUALITY_SETTING = 'viewportQuality';

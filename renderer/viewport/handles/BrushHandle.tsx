@@ -59,14 +59,12 @@ function Setting({ field, spec, value, edited }: { field: string; spec: ParamSpe
     );
   }
   if (typeof value === 'object') return null;
+  const isToggle = typeof value === 'boolean';
+  const control = isToggle ? { type: 'checkbox', checked: value } : { value, size: 10 };
   return (
     <label data-tooltip={spec.help}>
       {label}
-      {typeof value === 'boolean' ? (
-        <input type="checkbox" checked={value} onChange={(event) => set(event.target.checked)} />
-      ) : (
-        <input value={value} size={10} onChange={(event) => set(event.target.value)} />
-      )}
+      <input {...control} onChange={({ target }) => set(isToggle ? target.checked : target.value)} />
     </label>
   );
 }

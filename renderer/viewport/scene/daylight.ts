@@ -22,14 +22,14 @@ export const hazeColour = (options: Options): Color => NOON_HAZE.clone().lerp(DU
 
 export function createDaylight() {
   const sun = new DirectionalLight();
-  const sky = new HemisphereLight(new Color(0.56, 0.72, 1), new Color(0.36, 0.3, 0.24));
+  const sky = new HemisphereLight(new Color(0.52, 0.7, 1), new Color(0.36, 0.3, 0.24));
   sun.shadow.radius = 1.6;
 
   function shine({ options }: Frame): void {
     sun.color.copy(NOON).lerp(DUSK, duskAt(options));
     // As an eye adapts: level ground stays about as bright while the sun climbs.
-    sun.intensity = 5.2 - 2.9 * Math.sin(MathUtils.degToRad(options.sunHeight));
-    sky.intensity = 1.35 - 0.4 * duskAt(options);
+    sun.intensity = 6 - 3.4 * Math.sin(MathUtils.degToRad(options.sunHeight));
+    sky.intensity = 1.7 - 0.5 * duskAt(options);
     sun.castShadow = options.shadows;
   }
 

@@ -137,7 +137,7 @@ const fragment = {
     } else if (${is('mask')}) {
       colour = mix(colour, vec3(0.62, 0.07, 0.035), 0.92 * saturate(ground.z));
     }
-    float openness = mix(1.0, clamp(0.92 - 1.1 * shape.z - 0.6 * shape.w, 0.25, 1.1), occlusion * (1.0 - wet));
+    float openness = mix(1.0, clamp(0.92 - 0.7 * shape.z - 0.6 * shape.w, 0.35, 1.15), occlusion * (1.0 - wet));
 
     if (contourInterval > 0.0) {
       float lines = contoursAt(ground.x - max(ground.y, 0.0), contourInterval);
@@ -150,10 +150,11 @@ const fragment = {
       colour = mix(0.1 * colour, vec3(0.5, 0.58, 0.66), max(linesAt(cell.x), linesAt(cell.y)));
     }
     vec3 outwards = normalize(cross(dFdx(place), dFdy(place)));
-    if (wall > 0.0) {
-      colour = ground.x - place.y < ground.y ? throughWater(vec3(0.0), ground.x - place.y) : vec3(0.085, 0.075, 0.068);
-      upwards = outwards;
-      openness = 1.0;
+    if (wall != 0.0) {
+      float depth = max(ground.x - place.y, 0.0);
+      totalEmissiveRadiance = depth < ground.y ? throughWater(vec3(0.0), depth) : vec3(0.075, 0.066, 0.06);
+      totalEmissiveRadiance *= 0.65 + 0.4 * dot(outwards, towardsSun);
+      colour = vec3(0.0);
       wet = 0.0;
     }
     #ifdef HOLES
@@ -164,7 +165,7 @@ const fragment = {
   normal_fragment_maps: 'normal = normalize(mat3(viewMatrix) * upwards);',
   aomap_fragment: /* glsl */ `
     reflectedLight.indirectDiffuse *= openness;
-    reflectedLight.directDiffuse *= mix(1.0, openness, 0.35);
+    reflectedLight.directDiffuse *= mix(1.0, openness, 0.25);
     if (wet > 0.0) {
       vec3 mirrored = reflect(-geometryViewDir, normal);
       float fresnel = 0.02 + 0.7 * pow(1.0 - saturate(dot(geometryViewDir, normal)), 5.0);
