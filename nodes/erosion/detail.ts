@@ -1,6 +1,6 @@
 /** One scale of fine erosion, on one window. It reads nothing beyond `DETAIL_REACH` samples from what it gets right. */
 import { pow } from '../../graph-runtime/maths/elementary.ts';
-import { cutGullies, GULLY_REACH } from './gullies.ts';
+import { cutGullies, GULLY_REACH, type Gullies } from './gullies.ts';
 import { cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
 import { type CoarseLand, refine } from './refine.ts';
 import { slide } from './slide.ts';
@@ -19,30 +19,40 @@ const FAN_CUT = 0.35;
 /** Water runs on through a pit that the bounded routing cannot cross: this much of the coarse flow always remains. */
 const LEAST_FLOW = 0.3;
 
-/** `scale` counts the levels below the working level, from 1. */
-export function addDetail(coarse: CoarseLand, ground: Ground, settings: ErosionSettings, scale: number): Land {
-  const land = refine(coarse, ground, settings.seed, scale);
-  const { height, flow, sediment, debris } = land;
+/** How hard water works on each sample: less on hard rock, on sediment and on talus. */
+function gulliesOn(land: Land, ground: Ground, settings: ErosionSettings, scale: number): Gullies {
+  const { flow, sediment, debris } = land;
   const { softness, rain } = ground;
-  const cell = cellSize(ground);
-  const area = cell * cell;
+  const perCell = 1 / cellSize(ground);
   const vigour = Math.min(1, 2 * settings.strength);
   const cut = CUT * settings.gullies * pow(FADE, scale - 1);
   const cuts = variation(ground, 'gullies', settings.seed);
-  const retreats = new Float32Array(height.length);
-  const rivers = new Float32Array(height.length);
-  for (let sample = 0; sample < height.length; sample++) {
-    const bare = cell / (cell + 4 * sediment[sample]);
-    const power = (vigour * softness[sample] * cell) / (cell + 4 * debris[sample]);
+  const retreats = new Float32Array(flow.length);
+  for (let sample = 0; sample < flow.length; sample++) {
+    const bare = 1 / (1 + 4 * sediment[sample] * perCell);
+    const power = (vigour * softness[sample]) / (1 + 4 * debris[sample] * perCell);
     retreats[sample] = RETREAT * power * bare * rain[sample];
     cuts[sample] = cut * power * (1 + cuts[sample]) * (FAN_CUT + (1 - FAN_CUT) * bare);
-    rivers[sample] = flow[sample] / area;
   }
-  cutGullies(gridOf(ground), height, { rain, retreats, cuts, rivers });
-  for (let sample = 0; sample < height.length; sample++) {
-    flow[sample] = Math.max(rivers[sample] * area, flow[sample] * LEAST_FLOW);
+  const rivers = new Float32Array(flow.length);
+  for (let sample = 0; sample < flow.length; sample++) rivers[sample] = flow[sample] * perCell * perCell;
+  return { rain, retreats, cuts, rivers };
+}
+
+function takeRivers(flow: Float32Array, rivers: Float32Array, cellArea: number): void {
+  for (let sample = 0; sample < flow.length; sample++) {
+    flow[sample] = Math.max(rivers[sample] * cellArea, flow[sample] * LEAST_FLOW);
   }
+}
+
+/** `scale` counts the levels below the working level, from 1. */
+export function addDetail(coarse: CoarseLand, ground: Ground, settings: ErosionSettings, scale: number): Land {
+  const land = refine(coarse, ground, settings.seed, scale);
+  const grid = gridOf(ground);
+  const gullies = gulliesOn(land, ground, settings, scale);
+  cutGullies(grid, land.height, gullies);
+  takeRivers(land.flow, gullies.rivers, grid.spacingX * grid.spacingZ);
   const weathering = weatheringRates(ground, settings);
-  slide(gridOf(ground), height, { loose: debris, weathering, restingSlope: settings.talusSlope, steps: SLIDE_STEPS });
+  slide(grid, land.height, { loose: land.debris, weathering, restingSlope: settings.talusSlope, steps: SLIDE_STEPS });
   return land;
 }

@@ -3,26 +3,35 @@
  * A value depends on the settings and the place alone.
  */
 import { type Lattice, sampleCount, type Window, xAt, yAt, zAt } from '../../graph-runtime/data/lattice.ts';
-import { BATCH_SIZE, createNoiseBatch, type NoiseBatch } from './noiseBatch.ts';
+import { BATCH_SIZE, createNoiseBatch, type NoiseBatch, noiseKernel } from './noiseBatch.ts';
 import type { NoiseSettings } from './noiseOctaves.ts';
 
 export { NOISE_KINDS, type NoiseKind, type NoiseSettings } from './noiseOctaves.ts';
 
+/** A tile of a window is one batch. */
+const TILE_ROWS = 64;
+const TILE_COLUMNS = BATCH_SIZE / TILE_ROWS;
+
 /** Neighbouring samples along one axis that share an anchor. */
 interface Run {
   readonly start: number;
+  readonly count: number;
   readonly anchor: number;
-  readonly places: Float32Array;
 }
 
-function runsAlong(batch: NoiseBatch, count: number, longest: number, placeAt: (index: number) => number): Run[] {
+/** Fills `places`, each relative to the anchor of its run. */
+function runsAlong(
+  batch: NoiseBatch,
+  places: Float32Array,
+  longest: number,
+  placeAt: (index: number) => number,
+): Run[] {
   const runs: Run[] = [];
-  const places = new Float32Array(count);
-  for (let start = 0, end = 0; start < count; start = end) {
+  for (let start = 0, end = 0; start < places.length; start = end) {
     const anchor = batch.anchorOf(placeAt(start));
     do places[end] = placeAt(end++) - anchor;
-    while (end < count && end - start < longest && batch.anchorOf(placeAt(end)) === anchor);
-    runs.push({ start, anchor, places: places.subarray(start, end) });
+    while (end < places.length && end - start < longest && batch.anchorOf(placeAt(end)) === anchor);
+    runs.push({ start, count: end - start, anchor });
   }
   return runs;
 }
@@ -30,29 +39,30 @@ function runsAlong(batch: NoiseBatch, count: number, longest: number, placeAt: (
 /** Noise at every sample of a window: in two dimensions on a height field, and in three in a volume. */
 export function noiseOnWindow(settings: NoiseSettings, lattice: Lattice, window: Window): Float32Array {
   const solid = lattice.slices > 1;
-  const batch = createNoiseBatch(settings, solid ? 3 : 2);
+  const { columns, rows } = window;
+  const batch = createNoiseBatch(settings, solid ? 3 : 2, [columns, rows, TILE_ROWS * columns]);
+  const { layStrips, joinStrips } = noiseKernel().exports;
   const [xs, ys, zs] = batch.places;
+  const [columnPlaces, rowPlaces, band] = batch.spares;
+  const columnRuns = runsAlong(batch, columnPlaces, TILE_COLUMNS, (index) => xAt(lattice, window.column + index));
+  const rowRuns = runsAlong(batch, rowPlaces, TILE_ROWS, (index) => zAt(lattice, window.row + index));
   const result = new Float32Array(sampleCount(window));
-  const rowsPerBatch = Math.max(1, Math.floor(BATCH_SIZE / window.columns));
-  const columnRuns = runsAlong(batch, window.columns, BATCH_SIZE, (index) => xAt(lattice, window.column + index));
-  const rowRuns = runsAlong(batch, window.rows, rowsPerBatch, (index) => zAt(lattice, window.row + index));
   for (let slice = 0; slice < window.slices; slice++) {
     const y = solid ? yAt(lattice, window.slice + slice) : 0;
     const anchorY = batch.anchorOf(y);
-    for (const rows of rowRuns) {
-      for (const columns of columnRuns) {
-        const [width, height] = [columns.places.length, rows.places.length];
-        if (solid) ys.fill(y - anchorY, 0, width * height);
-        for (let row = 0; row < height; row++) {
-          xs.set(columns.places, row * width);
-          zs.fill(rows.places[row], row * width, (row + 1) * width);
-        }
-        const values = batch.evaluate([columns.anchor, anchorY, rows.anchor], width * height);
-        for (let row = 0; row < height; row++) {
-          const start = (slice * window.rows + rows.start + row) * window.columns + columns.start;
-          result.set(values.subarray(row * width, (row + 1) * width), start);
-        }
+    for (const down of rowRuns) {
+      for (const across of columnRuns) {
+        const count = 4 * Math.ceil(across.count / 4) * down.count;
+        const [fromColumn, fromRow] = [
+          columnPlaces.byteOffset + 4 * across.start,
+          rowPlaces.byteOffset + 4 * down.start,
+        ];
+        layStrips(fromColumn, fromRow, across.count, down.count, xs.byteOffset, zs.byteOffset);
+        if (solid) ys.fill(y - anchorY, 0, count);
+        const values = batch.evaluate([across.anchor, anchorY, down.anchor], count);
+        joinStrips(values.byteOffset, across.count, down.count, band.byteOffset + 4 * across.start, 4 * columns);
       }
+      result.set(band.subarray(0, down.count * columns), (slice * rows + down.start) * columns);
     }
   }
   return result;

@@ -1,4 +1,4 @@
-import { type FieldInfo, layerOf } from '../../graph-runtime/data/field.ts';
+import type { FieldInfo } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import { selectGroup } from '../../graph-runtime/data/groups.ts';
 import { windowBounds } from '../../graph-runtime/data/lattice.ts';
@@ -11,6 +11,7 @@ import { isField } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { noiseAtPoints, noiseOnWindow } from './fractalNoise.ts';
+import { scaleNoise } from './noiseBatch.ts';
 import { noiseParams } from './noiseParams.ts';
 
 const params = {
@@ -103,11 +104,7 @@ export const noise = defineNode({
       const { amplitude, verticalOffset } = settings;
       const layer = targetLayer(settings, block);
       const values = noiseOnWindow(settings, block.lattice, block.window);
-      const before = input.layers.has(layer) ? layerOf(input, layer) : new Float32Array(values.length);
-      for (let index = 0; index < values.length; index++) {
-        values[index] = before[index] + (values[index] * amplitude + verticalOffset);
-      }
-      return { [layer]: values };
+      return { [layer]: scaleNoise(values, amplitude, verticalOffset, input.layers.get(layer)) };
     },
   },
 });

@@ -29,11 +29,13 @@ type AddOctave = (
 interface NoiseKernel extends Record<`${Basis}${2 | 3}`, AddOctave> {
   addBillows(values: number, sums: number, bytes: number, weight: number): void;
   addRidges(values: number, gains: number, sums: number, bytes: number, weight: number): void;
-  addScaled(values: number, sums: number, bytes: number, weight: number): void;
+  addScaled(values: number, sums: number, bytes: number, weight: number, bias: number): void;
   limit(sums: number, bytes: number): void;
+  layStrips(columnPlaces: number, rowPlaces: number, columns: number, rows: number, xs: number, zs: number): void;
+  joinStrips(values: number, columns: number, rows: number, target: number, rowBytes: number): void;
 }
 
-const kernel = loadKernel<NoiseKernel>('noise');
+export const noiseKernel = loadKernel<NoiseKernel>('noise');
 
 /** Small enough to stay in the processor's first cache from one octave to the next. */
 export const BATCH_SIZE = 2048;
@@ -43,6 +45,8 @@ const WARP_OCTAVES = 3;
 export interface NoiseBatch {
   /** To be filled with each place's x, y and z, less the anchor's. */
   readonly places: readonly Float32Array[];
+  /** Arrays in the kernel's memory, of the lengths that the caller asked for. */
+  readonly spares: readonly Float32Array[];
   anchorOf(coordinate: number): number;
   /** The noise at the first `count` places, from -1 to 1. It is valid until the next call, and spoils `places`. */
   evaluate(anchor: Vector3, count: number): Float32Array;
@@ -55,12 +59,20 @@ function warpOctaves(settings: Required<NoiseSettings>, axis: number, dimensions
 }
 
 /** Only the batch that was made last may be used, as they share the kernel's memory. */
-export function createNoiseBatch(given: NoiseSettings, dimensions: 2 | 3): NoiseBatch {
+export function createNoiseBatch(
+  given: NoiseSettings,
+  dimensions: 2 | 3,
+  spareLengths: readonly number[] = [],
+): NoiseBatch {
   const settings = { ...NOISE_DEFAULTS, ...given };
   const { kind, warp } = settings;
-  const { exports, scratch } = kernel();
-  const [frame, sums, values, gains, ...vectors] = scratch(3 * WORDS_PER_AXIS, ...Array(9).fill(BATCH_SIZE));
-  const [places, pushes] = [vectors.slice(0, 3), vectors.slice(3)];
+  const { exports, scratch } = noiseKernel();
+  const [frame, sums, values, gains, ...vectors] = scratch(
+    3 * WORDS_PER_AXIS,
+    ...Array(9).fill(BATCH_SIZE),
+    ...spareLengths,
+  );
+  const [places, pushes, spares] = [vectors.slice(0, 3), vectors.slice(3, 6), vectors.slice(6)];
   const [xs, ys, zs] = places.map((place) => place.byteOffset);
   const frameInts = new Int32Array(frame.buffer, frame.byteOffset, frame.length);
   const octaves = octavesOf(settings, dimensions);
@@ -98,7 +110,8 @@ export function createNoiseBatch(given: NoiseSettings, dimensions: 2 | 3): Noise
       pushes[axis].fill(0, 0, count);
       for (const octave of octaves) addOctave('perlin', octave, anchor, pushes[axis], 4 * count, octave.weight);
     }
-    for (const { axis } of warps) exports.addScaled(pushes[axis].byteOffset, places[axis].byteOffset, 4 * count, warp);
+    for (const { axis } of warps)
+      exports.addScaled(pushes[axis].byteOffset, places[axis].byteOffset, 4 * count, warp, 0);
   }
 
   function evaluate(anchor: Vector3, count: number): Float32Array {
@@ -119,5 +132,17 @@ export function createNoiseBatch(given: NoiseSettings, dimensions: 2 | 3): Noise
     return sums;
   }
 
-  return { places, evaluate, anchorOf: (coordinate) => Math.round(coordinate / anchorStep) * anchorStep };
+  return { places, spares, evaluate, anchorOf: (coordinate) => Math.round(coordinate / anchorStep) * anchorStep };
+}
+
+/** Turns `noise`, in place, into `base` + `amplitude` * `noise` + `bias`. No base means 0. */
+export function scaleNoise(noise: Float32Array, amplitude: number, bias: number, base?: Float32Array): Float32Array {
+  const { exports, scratch } = noiseKernel();
+  const [values, sums] = scratch(noise.length, noise.length);
+  values.set(noise);
+  if (base) sums.set(base);
+  else sums.fill(0);
+  exports.addScaled(values.byteOffset, sums.byteOffset, noise.byteLength, amplitude, bias);
+  noise.set(sums);
+  return noise;
 }

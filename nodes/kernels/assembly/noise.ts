@@ -44,7 +44,44 @@ export function limit(sums: usize, bytes: usize): void {
   }
 }
 
-export function addScaled(values: usize, sums: usize, bytes: usize, weight: f32): void {
+export function addScaled(values: usize, sums: usize, bytes: usize, weight: f32, bias: f32): void {
   const scale = floats(weight);
-  for (let at: usize = 0; at < bytes; at += 16) accumulate(sums + at, v128.load(values + at), scale);
+  const lift = floats(bias);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    v128.store(sums + at, add(v128.load(sums + at), add(mul(v128.load(values + at), scale), lift)));
+  }
+}
+
+/**
+ * Lists a tile's places in strips four samples wide, each from north to south. A vector then moves by one sample at a
+ * time, and so stays in one cell for as long as it can.
+ */
+export function layStrips(
+  columnPlaces: usize,
+  rowPlaces: usize,
+  columns: usize,
+  rows: usize,
+  xs: usize,
+  zs: usize,
+): void {
+  let at: usize = 0;
+  for (let column: usize = 0; column < columns; column += 4) {
+    const x = v128.load(columnPlaces + 4 * column);
+    for (let row: usize = 0; row < rows; row++, at += 16) {
+      v128.store(xs + at, x);
+      v128.store(zs + at, v128.load32_splat(rowPlaces + 4 * row));
+    }
+  }
+}
+
+/** Puts the values of such strips back into rows that are `rowBytes` apart. */
+export function joinStrips(values: usize, columns: usize, rows: usize, target: usize, rowBytes: usize): void {
+  let at: usize = 0;
+  for (let column: usize = 0; column < columns; column += 4) {
+    for (let row: usize = 0; row < rows; row++, at += 16) {
+      const place = target + row * rowBytes + 4 * column;
+      if (column + 4 <= columns) v128.store(place, v128.load(values + at));
+      else memory.copy(place, values + at, 4 * (columns - column));
+    }
+  }
 }
