@@ -50,3 +50,15 @@ export function siltHollows({ height, sediment }: Land, { surface }: Drainage, a
     sediment[sample] += depth;
   }
 }
+
+/** The upstream area, in cells, of a stream whose channel has half the full depth. */
+const RIVER_AREA = 600;
+
+/** Cuts channels into the sediment, up to `depth` metres where `flows`, in cells, is great. */
+export function cutChannels({ height, sediment }: Land, flows: Float32Array, depth: number): void {
+  for (let sample = 0; sample < height.length; sample++) {
+    const cut = Math.min(sediment[sample], (depth * flows[sample]) / (flows[sample] + RIVER_AREA));
+    height[sample] -= cut;
+    sediment[sample] -= cut;
+  }
+}

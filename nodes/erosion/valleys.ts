@@ -1,6 +1,7 @@
 /** The far-reaching part of erosion, which sees the field whole: drainage, valleys, and where their spoil ends up. */
-import { latticeAtLevel } from '../../graph-runtime/data/lattice.ts';
-import { depositLoad, siltHollows } from './deposition.ts';
+import { latticeAtLevel, wholeWindow } from '../../graph-runtime/data/lattice.ts';
+import { copyOverlap, cropValues } from '../../graph-runtime/data/sampling.ts';
+import { cutChannels, depositLoad, siltHollows } from './deposition.ts';
 import { accumulateFlow, type Drainage, routeFlow } from './flowRouting.ts';
 import { cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
 import { priorityFlood } from './priorityFlood.ts';
@@ -17,6 +18,8 @@ const TALUS_STEPS = 48;
 const ERODIBILITY = 0.055;
 /** In cells, per step of deposition. */
 const THICKEST_LAYER = 0.3;
+/** Of a large river in its own sediment, in cells. */
+const CHANNEL_DEPTH = 0.45;
 const COLLAPSE = 0.2;
 /** The part of a hollow's depth that is filled; the rest is cut from its rim. */
 const HOLLOW_FILL = 0.2;
@@ -50,7 +53,8 @@ function reliefOf({ original, window, lattice }: Ground): number {
   return Math.min(1, 1e-6 + squares / (sum + 1e-6) / MOUNTAIN_SLOPE);
 }
 
-type Router = (land: Land, manner: 'spread' | 'gather') => Drainage;
+/** `tilt` scales the slope that silted floors are given. */
+type Router = (land: Land, manner: 'spread' | 'gather', tilt?: number) => Drainage;
 
 function routerFor(ground: Ground, seed: number, checkCancelled: () => void): Router {
   const grid = gridOf(ground);
@@ -59,14 +63,14 @@ function routerFor(ground: Ground, seed: number, checkCancelled: () => void): Ro
   const meanders = variation(ground, 'meanders', seed);
   const rises = new Float32Array(meanders.length);
   const shares = new Float32Array(8 * meanders.length);
-  return ({ height, sediment }, manner) => {
+  return ({ height, sediment }, manner, tilt = 1) => {
     checkCancelled();
     for (let sample = 0; sample < rises.length; sample++) {
       // Ground that nothing has touched stays level, and rivers keep to the middle of a floor, where it is deepest.
       const moved = sediment[sample] + Math.abs(height[sample] - ground.original[sample]);
       const shore = 1 + (2 * cell) / (cell + sediment[sample]);
       rises[sample] =
-        (FLAT_SLOPE + (floorSlope * shore * moved) / (moved + 0.2 * cell)) * (1.05 + meanders[sample]) ** 2;
+        (FLAT_SLOPE + (tilt * floorSlope * shore * moved) / (moved + 0.2 * cell)) * (1.05 + meanders[sample]) ** 2;
     }
     return routeFlow(priorityFlood(height, grid, rises), grid, manner, shares);
   };
@@ -122,10 +126,23 @@ function settleSpoil(land: Land, ground: Ground, route: Router, settings: Erosio
   }
   const weathering = weatheringRates(ground, settings);
   slide(grid, height, { loose: debris, weathering, restingSlope: settings.talusSlope, steps: TALUS_STEPS });
+}
 
-  const drainage = route(land, 'gather');
-  if (settings.drainage === 1) siltHollows(land, drainage, 1);
-  land.flow.set(accumulateFlow(drainage, ground.rain).map((cells) => cells * cell * cell));
+/** Sinks the rivers into their floors, and finds the flow over the finished land. */
+function finishRivers(land: Land, ground: Ground, route: Router, settings: ErosionSettings): void {
+  const cell = cellSize(ground);
+  // Rain on the margin helps to shape the land, but is no part of any sample's upstream area.
+  const field = wholeWindow(ground.lattice);
+  const rain = new Float32Array(ground.rain.length);
+  copyOverlap(cropValues(ground.rain, ground.window, field), field, rain, ground.window);
+  const drainFully = (drainage: Drainage): Float32Array => {
+    if (settings.drainage === 1) siltHollows(land, drainage, 1);
+    return accumulateFlow(drainage, rain);
+  };
+  cutChannels(land, drainFully(route(land, 'gather')), CHANNEL_DEPTH * cell * reliefOf(ground));
+  // The flood leaves facets along its eight directions, which a little creep removes.
+  slide(gridOf(ground), land.height, { loose: land.sediment, restingSlope: 0, steps: 2 });
+  land.flow.set(drainFully(route(land, 'gather', 0.1)).map((cells) => cells * cell * cell));
 }
 
 /** Every other sample. The window must start on an even one. */
@@ -156,5 +173,6 @@ export function erodeValleys(ground: Ground, settings: ErosionSettings, checkCan
   const route = routerFor(ground, settings.seed, checkCancelled);
   cutValleys(land, ground, route, settings, BRANCHES);
   settleSpoil(land, ground, route, settings);
+  finishRivers(land, ground, route, settings);
   return land;
 }

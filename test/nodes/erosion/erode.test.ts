@@ -94,6 +94,13 @@ test.each([16, 4])('flow is the upstream area in square metres, at spacing %i', 
   expect(gained / (1024 * 512)).toBeCloseTo(1, 0.5);
 });
 
+test('a valley that drains the whole field carries about its area out', async () => {
+  const valley = fieldOf(257, 257, 4, (x, z) => 0.5 * Math.abs(x) - 0.15 * z);
+  const flow = (await cookNode('erode', {}, { in: valley })).layers.get('flow');
+  expect(highest(flow) / 1024 ** 2).toBeGreaterThan(0.5);
+  expect(highest(flow) / 1024 ** 2).toBeLessThan(1.05);
+});
+
 test('cuts a cone alike in every direction', async () => {
   const round = fieldOf(257, 257, 8, (x, z) => 800 - 0.6 * Math.hypot(x, z));
   const cut = difference(heightsOf(round), heightsOf(await cookNode('erode', {}, { in: round })));
