@@ -1,4 +1,5 @@
 /** One scale of fine erosion, on one window. It reads nothing beyond `DETAIL_REACH` samples from what it gets right. */
+import type { Lattice } from '../../graph-runtime/data/lattice.ts';
 import { pow } from '../../graph-runtime/maths/elementary.ts';
 import { cutGullies, GULLY_REACH, type Gullies } from './gullies.ts';
 import { cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
@@ -39,9 +40,12 @@ function gulliesOn(land: Land, ground: Ground, settings: ErosionSettings, scale:
   return { rain, retreats, cuts, rivers };
 }
 
-function takeRivers(flow: Float32Array, rivers: Float32Array, cellArea: number): void {
+/** Bends squeeze and stretch a river, so it can seem to carry more than it does; never more than the field, though. */
+function takeRivers(flow: Float32Array, rivers: Float32Array, { columns, rows, spacingX, spacingZ }: Lattice): void {
+  const cellArea = spacingX * spacingZ;
+  const fieldArea = columns * rows * cellArea;
   for (let sample = 0; sample < flow.length; sample++) {
-    flow[sample] = Math.max(rivers[sample] * cellArea, flow[sample] * LEAST_FLOW);
+    flow[sample] = Math.min(Math.max(rivers[sample] * cellArea, flow[sample] * LEAST_FLOW), fieldArea);
   }
 }
 
@@ -51,7 +55,7 @@ export function addDetail(coarse: CoarseLand, ground: Ground, settings: ErosionS
   const grid = gridOf(ground);
   const gullies = gulliesOn(land, ground, settings, scale);
   cutGullies(grid, land.height, gullies);
-  takeRivers(land.flow, gullies.rivers, grid.spacingX * grid.spacingZ);
+  takeRivers(land.flow, gullies.rivers, ground.lattice);
   const weathering = weatheringRates(ground, settings);
   slide(grid, land.height, { loose: land.debris, weathering, restingSlope: settings.talusSlope, steps: SLIDE_STEPS });
   return land;
