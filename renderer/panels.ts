@@ -1,6 +1,9 @@
 /** The editor's panels, one line each. A panel is a component without props that fills a flex column. */
 import type { ComponentType } from 'react';
 import { BatchPanel } from './batch/BatchPanel.tsx';
+import { NetworkPanel } from './network/NetworkPanel.tsx';
+import { GraphPanel } from './parameters/GraphPanel.tsx';
+import { ParametersPanel } from './parameters/ParametersPanel.tsx';
 import { PresetsPanel } from './presets/PresetsPanel.tsx';
 import { ProblemsPanel } from './problems/ProblemsPanel.tsx';
 import { ViewportPanel } from './viewport/ViewportPanel.tsx';
@@ -20,6 +23,9 @@ export interface PanelType {
 // biome-ignore format: one line each
 export const PANELS: readonly PanelType[] = [
   { id: 'viewport', title: 'Viewport', area: 'main', component: ViewportPanel },
+  { id: 'network', title: 'Network', area: 'graph', component: NetworkPanel },
+  { id: 'parameters', title: 'Parameters', area: 'side', component: ParametersPanel },
+  { id: 'graph', title: 'Graph', area: 'side', component: GraphPanel },
   { id: 'presets', title: 'Presets', area: 'inspect', component: PresetsPanel },
   { id: 'batch', title: 'Batch', area: 'main', component: BatchPanel },
   { id: 'problems', title: 'Problems', area: 'inspect', component: ProblemsPanel },

@@ -63,6 +63,9 @@ function extend(trail: Trail, graph: Graph, name: string): Trail {
 
 function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
   if (isExpression(value)) {
+    // A name by itself may stand for what the language has no type for, such as a promoted list of records.
+    const named = /^\w+$/.test(value.expr) ? lookUp(scope, value.expr, trail) : undefined;
+    if (typeof named === 'object') return named;
     const known = (): string[] => namesInScope(scope);
     return evaluateExpression(value.expr, (name) => lookUp(scope, name, trail), known);
   }
@@ -80,7 +83,7 @@ function fitResult(spec: ParamSpec, result: Json): Json {
   return spec.kind === 'int' ? Math.trunc(result) : result;
 }
 
-function namesInScope(scope: Scope): string[] {
+export function namesInScope(scope: Scope): string[] {
   const names = Object.keys({ ...scope.variables, ...scope.graph.parameters });
   return scope.outer ? [...names, ...namesInScope(scope.outer.place)] : names;
 }
@@ -103,7 +106,7 @@ export function fillTemplate(scope: Scope, template: string, isOutput: boolean, 
   return filled;
 }
 
-function resolveValue(scope: Scope, spec: ParamSpec, saved: Json, trail: Trail): Json {
+export function resolveValue(scope: Scope, spec: ParamSpec, saved: Json, trail: Trail = []): Json {
   if (spec.kind === 'code' && spec.language === 'expression' && isExpression(saved)) return saved.expr;
   const evaluated = evaluateWithin(scope, saved, trail);
   const value = readParam(spec, isExpression(saved) ? fitResult(spec, evaluated) : evaluated);

@@ -143,7 +143,7 @@ export function findLoop(graph: Graph): string[] | undefined {
 
 export const describeLoop = (loop: readonly string[]): string => `The wires form a loop: ${loop.join(' → ')}.`;
 
-const KIND_WORDS: Record<DataKind, string> = {
+export const KIND_WORDS: Record<DataKind, string> = {
   geometry: 'geometry',
   heightField: 'a height field',
   volume: 'a volume',

@@ -1,0 +1,106 @@
+import type { PortSpecs } from '../../node/port.ts';
+import type { Catalogue } from '../../node/registry.ts';
+import type { Scope } from '../params.ts';
+import { type Graph, type GraphNode, own } from '../types.ts';
+import { portsOf, splitWire, wireProblem, wiresOf } from '../wiring.ts';
+import { mapEntries, nodeOf, updateNode, withEntry, withFields, withNodes } from './records.ts';
+
+/** One wire: from `wire`, which is `node` or `node.output`, to the input `port` of `target`. */
+export interface Link {
+  readonly wire: string;
+  readonly target: string;
+  readonly port: string;
+}
+
+export function linksOf({ nodes }: Graph): Link[] {
+  return Object.entries(nodes).flatMap(([target, node]) =>
+    Object.keys(node.inputs ?? {}).flatMap((port) => wiresOf(node, port).map((wire) => ({ wire, target, port }))),
+  );
+}
+
+/** A node's ports; none if its type is unknown. */
+export function portsIn(node: GraphNode, catalogue: Catalogue): { inputs: PortSpecs; outputs: PortSpecs } {
+  const type = catalogue.find(node.type, node.version);
+  return type ? portsOf(node, type) : { inputs: {}, outputs: {} };
+}
+
+/** Leaves out the name of a first output, except on a subnet, whose outputs may change. */
+export function wireFrom({ graph, catalogue }: Scope, name: string, output: string): string {
+  const node = nodeOf(graph, name);
+  const first = Object.keys(portsIn(node, catalogue).outputs)[0] ?? 'out';
+  return output === first && (!node.graph || output === 'out') ? name : `${name}.${output}`;
+}
+
+function withWires(node: GraphNode, port: string, wires: readonly string[]): GraphNode {
+  if (wires.length === wiresOf(node, port).length && wires.every((wire, at) => wire === wiresOf(node, port)[at])) {
+    return node;
+  }
+  return withFields(node, { inputs: withEntry(node.inputs, port, wires.length > 1 ? wires : wires[0]) });
+}
+
+/** Sets all the wires of one input, unchecked: for putting them in another order. */
+export function setWires(graph: Graph, target: string, port: string, wires: readonly string[]): Graph {
+  return updateNode(graph, target, (node) => withWires(node, port, wires));
+}
+
+/** Gives every wire another source, or removes it where `change` gives undefined. */
+export function rewire(graph: Graph, change: (link: Link) => string | undefined): Graph {
+  const rewireNode = (node: GraphNode, target: string): GraphNode =>
+    Object.keys(node.inputs ?? {}).reduce((changed, port) => {
+      const wires = wiresOf(node, port).flatMap((wire) => change({ wire, target, port }) ?? []);
+      return withWires(changed, port, wires);
+    }, node);
+  return withNodes(graph, mapEntries(graph.nodes, rewireNode));
+}
+
+export const sameLink = (a: Link, b: Link): boolean => a.wire === b.wire && a.target === b.target && a.port === b.port;
+
+export const linkProblem = (scope: Scope, { wire, target, port }: Link): string | undefined =>
+  wireProblem(scope, wire, target, port, scope.catalogue);
+
+/** Replaces the input's wire, or adds one if it takes many. Refuses a loop or a mismatch. */
+export function connect(scope: Scope, link: Link): Graph {
+  const node = nodeOf(scope.graph, link.target);
+  const problem = linkProblem(scope, link);
+  if (problem) throw new Error(problem);
+  const takesMany = own(portsIn(node, scope.catalogue).inputs, link.port)?.many;
+  const kept = takesMany ? wiresOf(node, link.port) : [];
+  return kept.includes(link.wire) ? scope.graph : setWires(scope.graph, link.target, link.port, [...kept, link.wire]);
+}
+
+export function disconnect(graph: Graph, links: readonly Link[]): Graph {
+  return rewire(graph, (link) => (links.some((cut) => sameLink(cut, link)) ? undefined : link.wire));
+}
+
+/** Connects `wire` to the first input of `target` that can take it, a free one if possible. */
+export function connectToNode(scope: Scope, wire: string, target: string): Graph {
+  const node = nodeOf(scope.graph, target);
+  const inputs = Object.entries(portsIn(node, scope.catalogue).inputs);
+  if (inputs.length === 0) throw new Error(`"${target}" has no inputs.`);
+  const fitting = inputs.filter(([port]) => !linkProblem(scope, { wire, target, port }));
+  const free = fitting.find(([port, { many }]) => many || wiresOf(node, port).length === 0);
+  return connect(scope, { wire, target, port: (free ?? fitting[0] ?? inputs[0])[0] });
+}
+
+/** The first output of `source` that an input can take. Refuses if there is none. */
+export function fittingWire(scope: Scope, source: string, { target, port }: Omit<Link, 'wire'>): string {
+  const outputs = Object.keys(portsIn(nodeOf(scope.graph, source), scope.catalogue).outputs);
+  const wires = outputs.map((output) => wireFrom(scope, source, output));
+  const fitting = wires.find((wire) => !linkProblem(scope, { wire, target, port }));
+  if (fitting !== undefined) return fitting;
+  throw new Error(
+    wires.length > 0 ? linkProblem(scope, { wire: wires[0], target, port }) : `"${source}" has no outputs.`,
+  );
+}
+
+/** Leads a wire through a node. It keeps its place among the wires of an input that takes many. */
+export function insertOnLink(scope: Scope, link: Link, name: string): Graph {
+  const graph = connectToNode(scope, link.wire, name);
+  const wire = fittingWire({ ...scope, graph }, name, link);
+  return rewire(graph, (other) => (sameLink(other, link) ? wire : other.wire));
+}
+
+export function renameWire(wire: string, names: ReadonlyMap<string, string>): string {
+  const { node } = splitWire(wire);
+  return (names.get(node) ?? node) + wire.slice(node.length);
+}

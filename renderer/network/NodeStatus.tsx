@@ -1,0 +1,38 @@
+import { CircleAlert, TriangleAlert } from 'lucide-react';
+import type { NodeReport } from '../../graph-runtime/cook/api.ts';
+import type { Notice } from '../problems/useProblems.ts';
+import { revealNode } from '../state/document.ts';
+
+export function formatTime(ms: number): string {
+  if (ms < 1) return '<1 ms';
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+}
+
+export function statusText(report: NodeReport | undefined): string {
+  if (!report || report.status === 'skipped') return '';
+  return report.status === 'cooked' ? formatTime(report.ms) : report.status;
+}
+
+/** The worst that is wrong in or under a node. A click goes to the node at fault. */
+export function NoticeBadge({ path, notices }: { path: string; notices: readonly Notice[] }) {
+  const [{ tone, node }] = notices;
+  const Icon = tone === 'error' ? CircleAlert : TriangleAlert;
+  const lines = notices
+    .slice(0, 4)
+    .map((notice) => (notice.node === path ? notice.message : `${notice.node}: ${notice.message}`));
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      className={`node-badge nodrag tone-${tone}`}
+      aria-label={`Go to the ${tone}`}
+      data-tooltip={lines.join('\n')}
+      onClick={(event) => {
+        event.stopPropagation();
+        revealNode(node);
+      }}
+    >
+      <Icon size={14} aria-hidden />
+    </button>
+  );
+}

@@ -1,0 +1,76 @@
+import { getViewportForBounds, useReactFlow, type Viewport } from '@xyflow/react';
+import { type RefObject, useMemo } from 'react';
+import type { Vector2 } from '../../graph-runtime/data/vector.ts';
+import { rounded } from '../../graph-runtime/document/edits/layout.ts';
+import { currentScope } from '../state/site.ts';
+import { type Box, boxAround } from './metrics.ts';
+import { boxesOf } from './placement.ts';
+import type { Spot } from './state.ts';
+import { boxOfAnnotation } from './useDragging.ts';
+
+export const LEAST_ZOOM = 0.08;
+/** Below this, names cannot be read: nodes are drawn plainly and load no thumbnail. */
+export const READABLE_ZOOM = 0.35;
+const MARGIN = 24;
+
+/** The part of the network that is on screen, and the pointer in it. */
+export interface View {
+  setPointer(spot: Spot | undefined): void;
+  /** Where the pointer is, or the middle of the panel when it is elsewhere. */
+  spot(): Spot;
+  position(spot?: Spot): Vector2;
+  spotOf(position: Vector2): Spot;
+  frame(box?: Box): void;
+  /** Pans no further than it must. */
+  keepInView(name: string): void;
+  zoomBy(factor: number): void;
+}
+
+function boxOfEverything(): Box | undefined {
+  const scope = currentScope();
+  const boxes = [
+    ...boxesOf(scope).values(),
+    ...Object.values(scope.graph.layout?.annotations ?? {}).map(boxOfAnnotation),
+  ];
+  return boxes.length > 0 ? boxAround(boxes) : undefined;
+}
+
+export function viewportFor(panel: { width: number; height: number }, box = boxOfEverything()): Viewport {
+  if (!box) return { x: MARGIN, y: MARGIN, zoom: 1 };
+  return getViewportForBounds(box, panel.width, panel.height, LEAST_ZOOM, 1, `${MARGIN}px`);
+}
+
+export function useView(canvas: RefObject<HTMLElement | null>): View {
+  const flow = useReactFlow();
+  return useMemo(() => {
+    let pointer: Spot | undefined;
+    const panel = () => canvas.current?.getBoundingClientRect() ?? new DOMRect();
+    const spot = () => pointer ?? { x: panel().x + panel().width / 2, y: panel().y + panel().height / 2 };
+    return {
+      spot,
+      setPointer(latest) {
+        pointer = latest;
+      },
+      position(at = spot()) {
+        const { x, y } = flow.screenToFlowPosition(at);
+        return rounded([x, y]);
+      },
+      spotOf: ([x, y]) => flow.flowToScreenPosition({ x, y }),
+      frame: (box) => flow.setViewport(viewportFor(panel(), box)),
+      zoomBy: (factor) => flow.zoomTo(flow.getZoom() * factor),
+      keepInView(name) {
+        const box = boxesOf(currentScope()).get(name);
+        const { x, y, zoom } = flow.getViewport();
+        if (!box) return;
+        if (zoom < READABLE_ZOOM) return void flow.setViewport(viewportFor(panel(), box));
+        const slide = (offset: number, start: number, size: number, room: number) =>
+          Math.max(MARGIN - start * zoom, Math.min(offset, room - MARGIN - (start + size) * zoom));
+        flow.setViewport({
+          x: slide(x, box.x, box.width, panel().width),
+          y: slide(y, box.y, box.height, panel().height),
+          zoom,
+        });
+      },
+    };
+  }, [flow, canvas]);
+}

@@ -1,0 +1,167 @@
+import { EllipsisVertical, RotateCcw, SquareFunction } from 'lucide-react';
+import { useState } from 'react';
+import { isExpression, type Json } from '../../graph-runtime/document/types.ts';
+import type { ParamSpec } from '../../graph-runtime/node/param.ts';
+import { IconButton } from '../controls/Button.tsx';
+import { Menu, type MenuItem } from '../controls/Menu.tsx';
+import type { Anchor } from '../controls/Popover.tsx';
+import { sameJson } from '../state/nesting.ts';
+import { toast } from '../state/toasts.ts';
+import { AnyControl } from './controls/AnyControl.tsx';
+import { ScopedEditor } from './controls/CodeControls.tsx';
+import { unitSign } from './numbers.ts';
+import { evaluate, useSurroundings } from './surroundings.ts';
+import { describeValue, expressionFor, labelOf } from './values.ts';
+
+interface ParamRowProps {
+  readonly name: string;
+  readonly spec: ParamSpec & { readonly whenSet?: Json };
+  /** Undefined while it has its default. */
+  readonly saved: Json | undefined;
+  /** Takes no expression. */
+  readonly plain?: boolean;
+  /** Has no default to differ from, as a graph parameter does not. */
+  readonly required?: boolean;
+  onSave(value: Json | undefined): void;
+  /** More for its menu. */
+  items?(): MenuItem[];
+}
+
+const isWide = (spec: ParamSpec): boolean => ['ramp', 'rows', 'list', 'code', 'channels'].includes(spec.kind);
+
+/** One parameter: its label, its control or its expression, and its menu. */
+export function ParamRow({ name, spec, saved, plain, required, onSave, items }: ParamRowProps) {
+  const { scope } = useSurroundings();
+  const [menuAt, setMenuAt] = useState<Anchor>();
+  /** An expression is being written for a value that has none to start from. */
+  const [drafting, setDrafting] = useState(false);
+  const [justSwitched, setJustSwitched] = useState(false);
+  const label = labelOf(name, spec);
+  const value = saved === undefined ? spec.default : saved;
+  const isSource = spec.kind === 'code' && spec.language === 'expression';
+  const hasExpression = isExpression(value) && !isSource;
+  const showsExpression = hasExpression || drafting;
+  const isChanged = !required && !sameJson(value, spec.default);
+  const { value: result, error } = evaluate(scope, spec, value);
+  const save = (changed: Json) => {
+    if (plain && [changed].flat().some(isExpression))
+      toast('This takes a value, not an expression.', { tone: 'error' });
+    else onSave(!required && sameJson(changed, spec.default) ? undefined : changed);
+  };
+
+  if (spec.kind === 'channels' && !hasExpression)
+    return <AnyControl param={name} spec={spec} label={label} value={value} onChange={save} />;
+
+  const toValue = () => {
+    setDrafting(false);
+    const isEvenSpacing = spec.kind === 'spacing' && Array.isArray(result) && result[0] === result[1];
+    if (hasExpression) save(isEvenSpacing ? result[0] : (result ?? (isExpression(spec.default) ? 0 : spec.default)));
+  };
+  const toExpression = () => {
+    const expr = expressionFor(value);
+    setJustSwitched(true);
+    if (expr === '') setDrafting(true);
+    else save({ expr });
+  };
+  const setExpression = (expr: string) => {
+    if (expr.trim() === '') return toValue();
+    setDrafting(false);
+    save({ expr: expr.trim() });
+  };
+  const reset = () => {
+    setDrafting(false);
+    onSave(undefined);
+  };
+  const menu = (): MenuItem[] => [
+    ...(required ? [] : [{ title: 'Reset to default', icon: RotateCcw, disabled: !isChanged, run: reset }]),
+    {
+      title: showsExpression ? 'Use a value' : 'Use an expression',
+      icon: SquareFunction,
+      disabled: isSource || plain,
+      run: showsExpression ? toValue : toExpression,
+    },
+    ...(items ? ['separator' as const, ...items()] : []),
+  ];
+  const sign = 'unit' in spec ? unitSign(spec).replace('m', ' m') : '';
+
+  return (
+    <fieldset
+      className={`param ${isWide(spec) && !showsExpression ? 'param-wide' : ''}`}
+      data-param={name}
+      data-changed={isChanged || undefined}
+      onContextMenu={(event) => {
+        if (event.defaultPrevented || (event.target as Element).closest('.cm-editor, .popover')) return;
+        event.preventDefault();
+        setMenuAt({ x: event.clientX, y: event.clientY });
+      }}
+    >
+      <span
+        className="param-label"
+        data-tooltip={[spec.help, required ? name : `${name}, by default ${describeValue(spec.default)}`]
+          .filter(Boolean)
+          .join('\n')}
+      >
+        {label}
+      </span>
+      <div className="param-control control-line">
+        {spec.default === null && !showsExpression && (
+          <input
+            type="checkbox"
+            aria-label={`Set ${label}`}
+            checked={value !== null}
+            onChange={(event) => save(event.target.checked ? (spec.whenSet ?? 0) : null)}
+          />
+        )}
+        {showsExpression && (
+          <>
+            <ScopedEditor
+              language="expression"
+              singleLine
+              autoFocus={justSwitched}
+              label={`${label} expression`}
+              placeholder="An expression"
+              value={hasExpression ? value.expr : ''}
+              onCommit={setExpression}
+            />
+            {hasExpression && result !== undefined && (
+              <output className="param-result">{`= ${describeValue(result)}${sign}`}</output>
+            )}
+          </>
+        )}
+        {!showsExpression && value === null && spec.default === null && <span className="param-hint">Not set</span>}
+        {!showsExpression && (value !== null || spec.default !== null) && (
+          <AnyControl param={name} spec={spec} label={label} value={value} onChange={save} />
+        )}
+      </div>
+      <div className="param-buttons">
+        {!isSource && !plain && (
+          <IconButton
+            icon={SquareFunction}
+            tabIndex={-1}
+            label={`${label} as an expression`}
+            pressed={showsExpression}
+            onClick={showsExpression ? toValue : toExpression}
+          />
+        )}
+        <IconButton
+          icon={EllipsisVertical}
+          label={`${label} menu`}
+          aria-haspopup="menu"
+          onClick={(event) => setMenuAt(menuAt ? undefined : event.currentTarget)}
+        />
+      </div>
+      {isChanged && (
+        <button
+          type="button"
+          tabIndex={-1}
+          className="param-mark"
+          aria-label={`Reset ${label}`}
+          data-tooltip={`Reset to ${describeValue(spec.default)}`}
+          onClick={reset}
+        />
+      )}
+      {error && spec.kind !== 'list' && <p className="param-error">{/^[a-z]/.test(error) ? `It ${error}` : error}</p>}
+      {menuAt && <Menu anchor={menuAt} items={menu()} onClose={() => setMenuAt(undefined)} />}
+    </fieldset>
+  );
+}

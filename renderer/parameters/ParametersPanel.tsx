@@ -1,0 +1,139 @@
+import { Download, LogIn } from 'lucide-react';
+import { useMemo } from 'react';
+import { setParam } from '../../graph-runtime/document/edits/nodes.ts';
+import { paramSpecsOf } from '../../graph-runtime/document/params.ts';
+import { own } from '../../graph-runtime/document/types.ts';
+import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
+import { Button } from '../controls/Button.tsx';
+import { runExports } from '../files/exporting.tsx';
+import { enter, rename } from '../network/actions.ts';
+import { familyStyle } from '../network/families.ts';
+import { statusText } from '../network/NodeStatus.tsx';
+import { NoticeRow } from '../problems/ProblemsPanel.tsx';
+import { useNodeNotices } from '../problems/useNodeNotices.ts';
+import { useNodeReport } from '../state/cook.ts';
+import { edit, pathOf, useDocument } from '../state/document.ts';
+import { useScope } from '../state/site.ts';
+import { attempt } from '../state/toasts.ts';
+import { TextField } from './controls/TextField.tsx';
+import { GraphPanel } from './GraphPanel.tsx';
+import { Figures, HelpText, WireOrder } from './NodeDetails.tsx';
+import { ParamRow } from './ParamRow.tsx';
+import './parameters.css';
+import './controls/controls.css';
+import { promoteItems } from './promoting.ts';
+import { Section } from './Section.tsx';
+import { evaluate, SurroundingsContext, useSurroundings } from './surroundings.ts';
+import { labelOf, savedOr, shownSpecs } from './values.ts';
+
+function NodeParams({ name, type }: { name: string; type: NodeType }) {
+  const { scope } = useSurroundings();
+  const { path } = useDocument.getState();
+  const node = scope.graph.nodes[name];
+  const specs = paramSpecsOf(node, type);
+  const shown = shownSpecs(
+    specs,
+    (param) => own(specs, param) && evaluate(scope, specs[param], savedOr(node.params, param, specs[param])).value,
+  );
+  const rowsOf = (section: string | undefined) =>
+    shown
+      .filter(([, spec]) => spec.section === section)
+      .map(([param, spec]) => (
+        <ParamRow
+          key={param}
+          name={param}
+          spec={spec}
+          saved={own(node.params, param)}
+          onSave={(value) => edit(`Set ${labelOf(param, spec)}`, (graph) => setParam(graph, name, param, value), path)}
+          items={() => promoteItems({ node: name, param, spec }, savedOr(node.params, param, spec))}
+        />
+      ));
+  const sections = [...new Set(shown.flatMap(([, { section }]) => section ?? []))];
+  const strangers = Object.keys(node.params ?? {}).filter((param) => !own(specs, param));
+  return (
+    <>
+      {rowsOf(undefined)}
+      {sections.map((section) => (
+        <Section key={section} title={section}>
+          {rowsOf(section)}
+        </Section>
+      ))}
+      {strangers.map((param) => (
+        <Button
+          key={param}
+          tone="danger"
+          onClick={() => edit('Remove parameter', (graph) => setParam(graph, name, param, undefined))}
+        >
+          Remove the unknown parameter “{param}”
+        </Button>
+      ))}
+    </>
+  );
+}
+
+const Status = ({ path }: { path: string }) => <output aria-live="off">{statusText(useNodeReport(path))}</output>;
+
+function Notices({ path }: { path: string }) {
+  return useNodeNotices(path).map((notice) => <NoticeRow key={`${notice.node} ${notice.message}`} notice={notice} />);
+}
+
+function NodePanel({ name }: { name: string }) {
+  const { graph, catalogue } = useSurroundings().scope;
+  const node = graph.nodes[name];
+  const type = catalogue.find(node.type, node.version);
+  const { Icon, colour } = familyStyle(type?.family);
+  const path = pathOf(name);
+  return (
+    <>
+      <header className="toolbar node-heading">
+        <Icon size={16} color={colour} aria-hidden />
+        <TextField label="Node name" value={name} onCommit={(text) => rename(name, text)} />
+        <Status path={path} />
+        <span className="muted">{node.type}</span>
+        {node.graph && (
+          <Button icon={LogIn} onClick={() => enter(name)}>
+            Go inside
+          </Button>
+        )}
+        {type?.writesFiles && (
+          <Button tone="primary" icon={Download} onClick={() => attempt(() => runExports({ nodes: [path] }))}>
+            Export
+          </Button>
+        )}
+      </header>
+      <div className="params">
+        {type && <HelpText text={type.summary} />}
+        {type ? (
+          <NodeParams name={name} type={type} />
+        ) : (
+          <pre className="node-help">{JSON.stringify(node.params ?? {}, null, 2)}</pre>
+        )}
+        <WireOrder name={name} />
+        <Figures name={name} />
+        {type?.help && (
+          <Section title="Help">
+            <HelpText text={type.help} />
+          </Section>
+        )}
+      </div>
+      {/* Below the controls, so that a warning that comes and goes does not move a slider under the hand. */}
+      <div className="node-notices">
+        <Notices path={path} />
+      </div>
+    </>
+  );
+}
+
+/** The parameters of the node that was selected last, or the graph's own when there is none. */
+export function ParametersPanel() {
+  const scope = useScope();
+  const node = useDocument((state) => state.selection.at(-1));
+  const opened = useDocument((state) => state.opened);
+  const surroundings = useMemo(() => ({ scope, node }), [scope, node]);
+  if (node === undefined || !own(scope.graph.nodes, node)) return <GraphPanel />;
+  return (
+    <SurroundingsContext value={surroundings}>
+      <NodePanel key={`${opened}/${pathOf(node)}`} name={node} />
+    </SurroundingsContext>
+  );
+}

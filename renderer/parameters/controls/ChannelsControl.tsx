@@ -1,0 +1,45 @@
+import { useMemo } from 'react';
+import { withEntry } from '../../../graph-runtime/document/edits/records.ts';
+import { specOfParameter } from '../../../graph-runtime/document/params.ts';
+import { type Json, own } from '../../../graph-runtime/document/types.ts';
+import { type Channel, channelsOf } from '../../../graph-runtime/language/channels.ts';
+import type { ParamSpec } from '../../../graph-runtime/node/param.ts';
+import { ParamRow } from '../ParamRow.tsx';
+import { promoteItems } from '../promoting.ts';
+import { evaluate, useSurroundings } from '../surroundings.ts';
+import { asRecord, asText, savedOr } from '../values.ts';
+import type { ControlProps } from './control.ts';
+
+function specOfChannel({ name, kind, default: value }: Channel): ParamSpec {
+  const type: { type: string } & Record<string, Json> =
+    kind === 'colourRamp' ? { type: 'ramp', colours: true } : { type: kind };
+  return specOfParameter({ ...type, value, help: `The code reads it as "${name}".` });
+}
+
+/** The parameters that a node's code asks for. Values that it no longer asks for are kept, in case it does again. */
+export function ChannelsControl({ param, value, onChange }: ControlProps<'channels'> & { param: string }) {
+  const { scope, node: name = '' } = useSurroundings();
+  const node = own(scope.graph.nodes, name);
+  const specs = Object.entries((node && scope.catalogue.find(node.type, node.version)?.params) ?? {});
+  const sources = specs.filter(([, spec]) => spec.kind === 'code');
+  const code = sources
+    .map(([key, spec]) => asText(evaluate(scope, spec, savedOr(node?.params, key, spec)).value))
+    .join('\n');
+  const channels = useMemo(
+    () => channelsOf(code).map((channel) => [channel.name, specOfChannel(channel)] as const),
+    [code],
+  );
+  const values = asRecord(value);
+  if (channels.length === 0)
+    return <p className="param-hint">Call chf, chi, chv, chs or chramp in the code, and a parameter appears here.</p>;
+  return channels.map(([channel, spec]) => (
+    <ParamRow
+      key={channel}
+      name={channel}
+      spec={spec}
+      saved={own(values, channel)}
+      onSave={(saved) => onChange(withEntry(values, channel, saved))}
+      items={() => promoteItems({ node: name, param, channel, spec }, savedOr(values, channel, spec))}
+    />
+  ));
+}

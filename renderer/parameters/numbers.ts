@@ -1,0 +1,121 @@
+/** Numbers as people type and read them. Nothing here depends on the locale. */
+import type { Vector2 } from '../../graph-runtime/data/vector.ts';
+import type { Json } from '../../graph-runtime/document/types.ts';
+import { evaluateExpression, namesUsedBy } from '../../graph-runtime/language/expression.ts';
+import { codeTokens } from '../../graph-runtime/language/lexer.ts';
+import type { ParamSpec } from '../../graph-runtime/node/param.ts';
+
+export type NumberRange = Pick<Extract<ParamSpec, { kind: 'vector' }>, 'min' | 'above' | 'max' | 'soft' | 'unit'> & {
+  readonly whole?: boolean;
+};
+
+export const percentOf = (degrees: number): number => 100 * Math.tan((degrees * Math.PI) / 180);
+const degreesOf = (percent: number): number => (Math.atan(percent / 100) * 180) / Math.PI;
+
+const LENGTHS = new Map(Object.entries({ km: 1000, m: 1, cm: 0.01, mm: 0.001, ft: 0.3048 }));
+
+export const formatNumber = (value: number, digits = 6): string =>
+  String(
+    Number.isInteger(value)
+      ? value
+      : Number(value.toPrecision(Math.max(digits, Math.ceil(Math.log10(Math.abs(value))) + 1))),
+  );
+
+export const unitSign = ({ unit }: NumberRange, inPercent = false): string =>
+  unit ? { metres: 'm', degrees: '°', percent: '%', slope: inPercent ? '%' : '°' }[unit] : '';
+
+/** A number as it is shown: a slope may be in percent. A vertical one has no percentage. */
+export function shownNumber(value: number, { unit }: NumberRange, inPercent: boolean): string {
+  if (unit !== 'slope' || !inPercent) return formatNumber(value);
+  return value >= 90 ? '90°' : formatNumber(percentOf(value), 4);
+}
+
+/** Whole numbers are written as floats, so that 1/2 is a half. */
+function calculate(source: string): number {
+  const floats = codeTokens(source).map(({ kind, text }) =>
+    kind === 'number' && /^\d+$/.test(text) ? `${text}.0` : text,
+  );
+  const result = evaluateExpression(floats.join(' '), () => undefined);
+  if (typeof result !== 'number') throw new Error(`"${source}" is not a number.`);
+  return result;
+}
+
+/** Holds a number within the hard limits. One that must be above a bound cannot be, and is refused. */
+export function limited(value: number, { min = -Infinity, max = Infinity, above, whole }: NumberRange): number {
+  const held = Math.min(Math.max(whole ? Math.round(value) : value, min), max) + 0;
+  if (above !== undefined && held <= above) throw new Error(`The value must be above ${above}.`);
+  return held;
+}
+
+export interface Typing {
+  readonly range: NumberRange;
+  readonly current: number;
+  readonly inPercent?: boolean;
+  /** Whether a name may be used in an expression. */
+  knows?(name: string): boolean;
+}
+
+/**
+ * Reads what was typed into a number field: `0,5`, `2*(3+4)`, `*2` or `+=10` on the current value, `1.2 km`, `12%`.
+ * Text that starts with `=`, or that names a parameter, becomes an expression.
+ */
+export function readTyped(typed: string, { range, current, inPercent = false, knows }: Typing): Json {
+  const text = typed.trim().replace(/−/g, '-');
+  if (text.startsWith('=')) return { expr: text.slice(1).trim() };
+  const [, body, suffix] = text.match(/^(.*[\d.,)])\s*(%|°|deg|km|cm|mm|m|ft)$/) ?? [text, text, ''];
+  // In a call such as max(1,2) a comma parts the arguments.
+  const source = /[a-z]\s*\(/i.test(body) ? body : body.replace(/,/g, '.');
+  const names = namesUsedBy(source);
+  if (names.length > 0 && names.every((name) => knows?.(name))) return { expr: source };
+  const asPercent = range.unit === 'slope' && (suffix === '%' || (inPercent && suffix === ''));
+  const [, operator, operand] = source.match(/^([*/]|[-+*/](?==))=?(.+)$/) ?? [];
+  const base = asPercent ? percentOf(current) : current;
+  const scale = suffix === '%' && !range.unit ? 0.01 : (LENGTHS.get(suffix) ?? 1);
+  let value: number;
+  try {
+    value = operator ? calculate(`(${base}) ${operator} ((${operand}) * ${scale})`) : calculate(source) * scale;
+  } catch {
+    throw new Error(`"${text}" is not a number. Type one, or a sum such as 2*3, or an expression after "=".`);
+  }
+  return limited(asPercent ? degreesOf(value) : Number(value.toPrecision(15)), range);
+}
+
+/** The span of a slider: the soft range, or the hard one, or a round span about the default. */
+export function sliderSpan({ soft, min, above, max, unit, whole }: NumberRange, usual: number): Vector2 {
+  if (soft) return soft;
+  const low = min ?? above;
+  if (low !== undefined && max !== undefined && max - low <= 1000) return [low, max];
+  const round = 10 ** Math.ceil(Math.log10(Math.max(2 * Math.abs(usual), whole ? 10 : 1)));
+  const reach = unit === 'degrees' ? 180 : Math.max(round, unit && usual === 0 ? 100 : 0);
+  return [low ?? (usual > 0 ? 0 : -reach), Math.min(max ?? Infinity, (low ?? 0) + reach)];
+}
+
+/** A round step, about a two-hundredth of the span. */
+export function stepOf([low, high]: Vector2, { whole }: NumberRange): number {
+  const step = 10 ** Math.floor(Math.log10((high - low || 1) / 100));
+  return whole ? Math.max(step, 1) : step;
+}
+
+/** On a multiple of `step`, and within the limits. */
+export function snapped(value: number, step: number, range: NumberRange): number {
+  const least = range.above === undefined ? -Infinity : range.above + step;
+  return limited(Number(Math.max(Math.round(value / step) * step, least).toPrecision(12)), range);
+}
+
+/** A span of several orders of magnitude, such as 1 m to 10 km, is walked by ratios. */
+const isWide = ([low, high]: Vector2): boolean => low > 0 && high / low >= 200;
+
+export function fractionAlong(span: Vector2, value: number): number {
+  const [low, high] = span;
+  const fraction = isWide(span)
+    ? Math.log(Math.max(value, low) / low) / Math.log(high / low)
+    : (value - low) / (high - low);
+  return Math.min(Math.max(fraction || 0, 0), 1);
+}
+
+export function valueAlong(span: Vector2, fraction: number, range: NumberRange): number {
+  const [low, high] = span;
+  if (fraction <= 0 && low > (range.above ?? -Infinity)) return limited(low, range);
+  if (!isWide(span)) return snapped(low + (high - low) * fraction, stepOf(span, range), range);
+  return limited(Number((low * (high / low) ** fraction).toPrecision(2)), range);
+}

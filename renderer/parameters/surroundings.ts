@@ -1,0 +1,62 @@
+/** What the controls of one node may know beyond their own value. */
+import { createContext, useContext } from 'react';
+import { DOMAINS } from '../../graph-runtime/data/geometry.ts';
+import { portsIn } from '../../graph-runtime/document/edits/wires.ts';
+import { resolveValue, type Scope } from '../../graph-runtime/document/params.ts';
+import { type Json, own } from '../../graph-runtime/document/types.ts';
+import { wiresOf } from '../../graph-runtime/document/wiring.ts';
+import { messageOf } from '../../graph-runtime/errors.ts';
+import type { ParamSpec } from '../../graph-runtime/node/param.ts';
+import type { KnownAttribute } from '../code/CodeEditor.tsx';
+import { pathOf } from '../state/document.ts';
+import type { RemoteResult } from '../state/remoteCook.ts';
+import { useResult } from '../state/useResult.ts';
+
+export interface Surroundings {
+  /** Where expressions are evaluated. */
+  readonly scope: Scope;
+  /** Unset for a graph's own parameters. */
+  readonly node?: string;
+}
+
+export const SurroundingsContext = createContext<Surroundings | undefined>(undefined);
+export const useSurroundings = (): Surroundings => useContext(SurroundingsContext) as Surroundings;
+
+export function evaluate(scope: Scope, spec: ParamSpec, saved: Json): { value?: Json; error?: string } {
+  try {
+    return { value: resolveValue(scope, spec, saved) };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+export interface InputNames {
+  /** Attributes, or the layers of a field. */
+  readonly attributes: readonly KnownAttribute[];
+  readonly groups: readonly string[];
+}
+
+async function readNames(result: RemoteResult, signal: AbortSignal): Promise<InputNames> {
+  if (result.kind !== 'geometry') {
+    return { attributes: result.layers.map((name) => ({ name, type: 'float', domain: 'sample' })), groups: [] };
+  }
+  const { attributes, groups } = await result.read(signal);
+  const named = DOMAINS.flatMap((domain) =>
+    [...attributes[domain]].map(([name, { type }]) => ({ name, type, domain })),
+  );
+  return {
+    attributes: [{ name: 'P', type: 'vector3', domain: 'point' }, ...named],
+    groups: [...groups.point.keys(), ...groups.primitive.keys()],
+  };
+}
+
+/** The names on one of the node's inputs: the first wired one among `ports`, where a number counts from 0. */
+export function useInputNames(ports: readonly (string | number | undefined)[], wanted = true): InputNames | undefined {
+  const { scope, node: name = '' } = useSurroundings();
+  const node = own(scope.graph.nodes, name);
+  const declared = node ? Object.keys(portsIn(node, scope.catalogue).inputs) : [];
+  const [wire] = ports.flatMap((port) =>
+    node ? wiresOf(node, (typeof port === 'number' ? declared[port] : port) ?? '') : [],
+  );
+  return useResult(wanted && wire !== undefined ? pathOf(wire) : undefined, readNames).value;
+}
