@@ -1,5 +1,6 @@
 /** What is copied is the text of a small graph file, so it can be pasted into another file, or into a message. */
 import type { Vector2 } from '../../data/vector.ts';
+import { updateGraphAt } from '../nesting.ts';
 import type { Scope } from '../params.ts';
 import { parseDocument } from '../parse.ts';
 import { serialiseDocument } from '../serialise.ts';
@@ -10,7 +11,6 @@ import { renameNodes } from './nodes.ts';
 import { setParameter } from './parameters.ts';
 import { avoidClashes, onlyEntries, withFields } from './records.ts';
 import { mapReferences, resolveReference } from './references.ts';
-import { updateGraphAt } from '../nesting.ts';
 import { type Site, scopeOf } from './site.ts';
 import { rewire } from './wires.ts';
 

@@ -1,3 +1,4 @@
+import { updateGraphAt } from '../nesting.ts';
 import { type Graph, type GraphNode, own } from '../types.ts';
 import { describeLoop, findLoop, splitWire } from '../wiring.ts';
 import { partOf } from './clipboard.ts';
@@ -5,7 +6,6 @@ import { extentOf, moveNodes, NODE_PITCH, setDisplay } from './layout.ts';
 import { addNode, dropNodes } from './nodes.ts';
 import { freeName, nodeOf, spliceEntries, withFields } from './records.ts';
 import { keepingReferences } from './references.ts';
-import { updateGraphAt } from '../nesting.ts';
 import { type Site, scopeOf, startsWith } from './site.ts';
 import { linksOf, portsIn, rewire } from './wires.ts';
 

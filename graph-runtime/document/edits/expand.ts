@@ -1,3 +1,4 @@
+import { updateGraphAt } from '../nesting.ts';
 import { type Graph, own } from '../types.ts';
 import { boundaryOf, splitWire, wiresOf } from '../wiring.ts';
 import type { Pasted } from './clipboard.ts';
@@ -6,7 +7,6 @@ import { dropNodes, renameKeys } from './nodes.ts';
 import { isNameTaken, setParameter } from './parameters.ts';
 import { avoidClashes, freeName, mapEntries, nodeOf, spliceEntries } from './records.ts';
 import { keepingReferences, type Target } from './references.ts';
-import { updateGraphAt } from '../nesting.ts';
 import { type Site, samePath, scopeOf, startsWith } from './site.ts';
 import { rewire } from './wires.ts';
 

@@ -1,5 +1,6 @@
 import type { Vector2 } from '../../data/vector.ts';
 import type { NodeType } from '../../node/defineNode.ts';
+import { updateGraphAt } from '../nesting.ts';
 import type { Scope } from '../params.ts';
 import { nameProblem } from '../schema.ts';
 import { type Graph, type GraphNode, type Json, own } from '../types.ts';
@@ -7,7 +8,6 @@ import { boundaryOf, portProblem, splitWire, wiresOf } from '../wiring.ts';
 import { moveNodes, NODE_PITCH, withLayout } from './layout.ts';
 import { freeName, nodeOf, renameEntries, updateNode, withEntry, withFields, withoutEntries } from './records.ts';
 import { keepingReferences } from './references.ts';
-import { updateGraphAt } from '../nesting.ts';
 import { type Site, scopeOf, startsWith } from './site.ts';
 import { type Link, portsIn, renameWire, rewire } from './wires.ts';
 

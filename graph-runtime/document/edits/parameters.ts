@@ -3,6 +3,7 @@ import { CONSTANTS } from '../../language/compiler/names.ts';
 import { KEYWORDS } from '../../language/lexer.ts';
 import { isItemType } from '../../language/types.ts';
 import type { ParamSpec } from '../../node/param.ts';
+import { updateGraphAt } from '../nesting.ts';
 import { lookUp, type Scope } from '../params.ts';
 import { type Graph, type GraphParameter, isExpression, isRecord, type Json, own } from '../types.ts';
 import { setParam } from './nodes.ts';
@@ -17,7 +18,6 @@ import {
   withNodes,
 } from './records.ts';
 import { isIdentifier, keepingReferences, mapReferences, resolveReference, sameTarget } from './references.ts';
-import { updateGraphAt } from '../nesting.ts';
 import { type Site, scopeOf } from './site.ts';
 
 /** `undefined` removes it, whoever uses it. */

@@ -5,10 +5,10 @@
 import { codeTokens, stringValue } from '../../language/lexer.ts';
 import type { ParamSpec } from '../../node/param.ts';
 import type { Catalogue } from '../../node/registry.ts';
+import { graphAt } from '../nesting.ts';
 import { paramSpecsOf, specOfParameter } from '../params.ts';
 import { type Graph, type GraphNode, isExpression, isRecord, type Json, own } from '../types.ts';
 import { mapEntries, withFields, withNodes } from './records.ts';
-import { graphAt } from '../nesting.ts';
 import { type Site, samePath, startsWith } from './site.ts';
 
 /** A parameter of the node at `owner`. A graph's parameters belong to the node that holds it, or to `[]`. */

@@ -45,8 +45,9 @@ export function drawField(samples: Samples): HTMLCanvasElement {
   const { columns, rows } = window;
   const density = layers.get('density');
   const heights = layers.get('height') ?? (density ? topOf(samples, density) : new Float32Array(columns * rows));
-  const low = heights.reduce((least, height) => (height < least ? height : least), Infinity);
-  const relief = heights.reduce((most, height) => (height > most ? height : most), low) - low;
+  const known = heights.filter((height) => !Number.isNaN(height));
+  const low = Math.min(...known);
+  const relief = Math.max(...known) - low;
   const image = new ImageData(columns, rows);
   for (const [at, height] of heights.entries()) {
     if (Number.isNaN(height)) continue;
@@ -55,7 +56,7 @@ export function drawField(samples: Samples): HTMLCanvasElement {
       (heights[at + Number(column < columns - 1)] - heights[at - Number(column > 0)]) / lattice.spacingX || 0;
     const south =
       (heights[at + (row < rows - 1 ? columns : 0)] - heights[at - (row > 0 ? columns : 0)]) / lattice.spacingZ || 0;
-    const light = 0.3 + 0.95 * Math.max(0, (0.5 * east + 0.5 * south + 0.707) / Math.hypot(east, south, 1));
+    const light = 0.3 + 0.95 * Math.max(0, (0.5 * east + 0.5 * south + Math.SQRT1_2) / Math.hypot(east, south, 1));
     let colour = [0, 1, 2].map((channel) => rampAt(GROUND, relief > 0 ? (height - low) / relief : 0.2, channel));
     for (const overlay of density ? [] : OVERLAYS) {
       const cover = 0.8 * Math.min(Math.max((layers.get(overlay.layer)?.[at] ?? 0) * overlay.gain, 0), 1);

@@ -21,7 +21,7 @@ const colourOf = (hex: string): number[] =>
 const CHANNEL = { min: 0, soft: [0, 1] } as const;
 
 export function ColourControl({ label, value, onChange }: Omit<ControlProps, 'spec'>) {
-  const colour = [0, 1, 2].map((at) => asList(value)[at] ?? 0);
+  const colour = [0, 1, 2].map((at): Json => asList(value)[at] ?? 0);
   const picker = useRef<HTMLInputElement>(null);
   const gesture = useRef<Gesture>(undefined);
   useEffect(() => {

@@ -1,5 +1,6 @@
 import { Link2, Unlink2 } from 'lucide-react';
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, useState } from 'react';
+import type { Json } from '../../../graph-runtime/document/types.ts';
 import { IconButton } from '../../controls/Button.tsx';
 import { fractionAlong, type NumberRange, sliderSpan, snapped, stepOf, unitSign, valueAlong } from '../numbers.ts';
 import { asList, asNumber } from '../values.ts';
@@ -52,7 +53,7 @@ export function NumberControl(props: ControlProps<'float' | 'int' | 'spacing'>) 
 }
 
 export function VectorControl({ spec, label, value, onChange }: ControlProps<'vector'>) {
-  const values = spec.components.map((_, at) => (typeof value === 'number' ? value : (asList(value)[at] ?? 0)));
+  const values = spec.components.map((_, at): Json => (typeof value === 'number' ? value : (asList(value)[at] ?? 0)));
   return (
     <>
       {spec.components.map((axis, at) => (
