@@ -4,7 +4,7 @@ import { param } from '../../graph-runtime/node/param.ts';
 import { isField } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { extensionOf } from './extension.ts';
-import { GEOMETRY_WRITERS, writeGeometry } from './geometry/formats.ts';
+import { GEOMETRY_WRITERS, geometryParams, writeGeometry } from './geometry/write/formats.ts';
 import { checkFieldExport, exportField, fieldParams, fieldStages, previewFigures } from './raster/write/exportField.ts';
 import { RASTER_WRITERS } from './raster/write/formats.ts';
 import { TARGETS } from './target.ts';
@@ -35,6 +35,7 @@ export const exportNode = defineNode({
       help: 'The program that will read the file. It sets the row order, the valid sizes and the numbers to type.',
     }),
     ...fieldParams,
+    ...geometryParams,
   },
   stages: [writeGeometry, ...fieldStages],
   check(params) {
@@ -52,6 +53,6 @@ export const exportNode = defineNode({
       return exportField(input, params, writer);
     }
     checkExtension(file, Object.keys(GEOMETRY_WRITERS), 'Geometry');
-    await writer.write(writeGeometry, { geometry: input }, { file, target });
+    await writer.write(writeGeometry, { geometry: input }, { file, target, instances: params.instances });
   },
 });

@@ -1,7 +1,8 @@
 /** Layers as the 8-bit pixels of masks, splat maps, colour maps and normal maps. Channels are interleaved. */
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
-import { hypot, pow } from '../../../../graph-runtime/maths/elementary.ts';
+import { hypot } from '../../../../graph-runtime/maths/elementary.ts';
 import { clamp } from '../../../../graph-runtime/maths/interpolate.ts';
+import { toSrgb } from '../../srgb.ts';
 import type { Target } from '../../target.ts';
 
 /** `up` is the OpenGL convention, where green points north, and `down` the DirectX one. */
@@ -42,13 +43,9 @@ export function splatPixels(layers: readonly Float32Array[], first: number, chan
 const SRGB_STEPS = 2 ** 14;
 let srgbTable: Uint8Array | undefined;
 
-function encodeSrgb(linear: number): number {
-  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
-}
-
 /** Linear red, green and blue as sRGB. */
 export function colourPixels(layers: readonly Float32Array[]): Uint8Array {
-  srgbTable ??= Uint8Array.from({ length: SRGB_STEPS + 1 }, (_, step) => toByte(encodeSrgb(step / SRGB_STEPS)));
+  srgbTable ??= Uint8Array.from({ length: SRGB_STEPS + 1 }, (_, step) => toByte(toSrgb(step / SRGB_STEPS)));
   const pixels = new Uint8Array(layers[0].length * 3);
   for (const [channel, values] of layers.entries()) {
     for (let index = 0; index < values.length; index++) {

@@ -1,5 +1,5 @@
-import type { AttributeType } from '../../../graph-runtime/data/attribute.ts';
-import { CLOSED_CURVE, countOf, FACE, type Geometry, pointsOf } from '../../../graph-runtime/data/geometry.ts';
+import type { AttributeType } from '../../../../graph-runtime/data/attribute.ts';
+import { CLOSED_CURVE, countOf, FACE, type Geometry, pointsOf } from '../../../../graph-runtime/data/geometry.ts';
 import type { GeometryWriter } from './formats.ts';
 import { float32Text, inPieces } from './text.ts';
 

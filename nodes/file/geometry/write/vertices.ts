@@ -1,6 +1,6 @@
 /** Real-time formats hold attributes on vertices only, so a point is split wherever its corners disagree. */
-import { type Attribute, componentsOf, pickElements } from '../../../graph-runtime/data/attribute.ts';
-import { countOf, type Geometry } from '../../../graph-runtime/data/geometry.ts';
+import { type Attribute, componentsOf, pickElements } from '../../../../graph-runtime/data/attribute.ts';
+import { countOf, type Geometry } from '../../../../graph-runtime/data/geometry.ts';
 
 export interface Vertices {
   /** One value per vertex, `P` first. */

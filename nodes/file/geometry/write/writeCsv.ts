@@ -1,5 +1,5 @@
-import { type Attribute, componentsOf } from '../../../graph-runtime/data/attribute.ts';
-import { attributeNames, countOf, type Geometry, requireAttribute } from '../../../graph-runtime/data/geometry.ts';
+import { type Attribute, componentsOf } from '../../../../graph-runtime/data/attribute.ts';
+import { attributeNames, countOf, type Geometry, requireAttribute } from '../../../../graph-runtime/data/geometry.ts';
 import type { GeometryWriter } from './formats.ts';
 import { float32Text, inPieces } from './text.ts';
 

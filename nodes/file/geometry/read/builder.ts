@@ -1,0 +1,88 @@
+/** Geometry that grows as a file is read. */
+import { type Attribute, stringAttribute } from '../../../../graph-runtime/data/attribute.ts';
+import {
+  CLOSED_CURVE,
+  createGeometry,
+  type Domain,
+  type Geometry,
+  OPEN_CURVE,
+  withAttribute,
+} from '../../../../graph-runtime/data/geometry.ts';
+import { checkLimit } from '../../../../graph-runtime/limits.ts';
+
+const MOST_POINTS = 25_000_000;
+const FLOAT_TYPES = ['float', 'vector2', 'vector3', 'vector4'] as const;
+
+export function checkSize(points: number, corners = 0): void {
+  checkLimit(points, MOST_POINTS, 'points', 'Simplify or split the file.');
+  checkLimit(corners, 4 * MOST_POINTS, 'corners', 'Simplify or split the file.');
+}
+
+export function floatAttribute(values: ArrayLike<number>, size: number): Attribute {
+  return { type: FLOAT_TYPES[size - 1], values: Float32Array.from(values) };
+}
+
+/** Gives primitives a text each, or one for all. Does nothing when all are empty. */
+export function withLabels(geometry: Geometry, name: string, texts: readonly string[] | string): Geometry {
+  const attribute = stringAttribute(typeof texts === 'string' ? [texts] : texts);
+  if (attribute.strings.length === 1) return geometry;
+  const values = typeof texts === 'string' ? new Int32Array(geometry.shapes.length).fill(1) : attribute.values;
+  return withAttribute(geometry, 'primitive', name, { ...attribute, values });
+}
+
+export function withAttributes(geometry: Geometry, domain: Domain, added: Iterable<[string, Attribute]>): Geometry {
+  const attributes = new Map([...geometry.attributes[domain], ...added]);
+  return { ...geometry, attributes: { ...geometry.attributes, [domain]: attributes } };
+}
+
+export class Builder {
+  readonly coordinates: number[] = [];
+  private readonly corners: number[] = [];
+  private readonly offsets = [0];
+  private readonly shapes: number[] = [];
+
+  get pointCount(): number {
+    return this.coordinates.length / 3;
+  }
+
+  get primitiveCount(): number {
+    return this.shapes.length;
+  }
+
+  addPoint(x: number, y: number, z: number): number {
+    checkSize(this.pointCount + 1);
+    return this.coordinates.push(x, y, z) / 3 - 1;
+  }
+
+  addPrimitive(points: Iterable<number>, shape: number): void {
+    for (const point of points) this.corners.push(point);
+    checkSize(0, this.corners.length);
+    this.offsets.push(this.corners.length);
+    this.shapes.push(shape);
+  }
+
+  /**
+   * Adds points, and a curve through them if there are two or more. A last point that repeats the first is left out,
+   * and closes the curve. Gives the number of points added.
+   */
+  addCurve(places: readonly (readonly number[])[], closed = false): number {
+    const last = places[places.length - 1];
+    const repeats = places.length > (closed ? 2 : 3) && [0, 1, 2].every((axis) => places[0][axis] === last[axis]);
+    const points = (repeats ? places.slice(0, -1) : places).map(([x, y, z = 0]) => this.addPoint(x, y, z));
+    const isLoop = (closed || repeats) && points.length > 2;
+    if (points.length > 1) this.addPrimitive(points, isLoop ? CLOSED_CURVE : OPEN_CURVE);
+    return points.length;
+  }
+
+  build(): Geometry {
+    const count = this.pointCount;
+    const stray = this.corners.find((point) => !(Number.isInteger(point) && point >= 0 && point < count));
+    if (stray !== undefined) throw new Error(`a face uses point ${stray}, and there are ${count}. It is damaged.`);
+    return createGeometry({
+      positions: Float32Array.from(this.coordinates),
+      offsets: Uint32Array.from(this.offsets),
+      corners: Uint32Array.from(this.corners),
+      shapes: Uint8Array.from(this.shapes),
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { countOf, type Geometry, type Instances } from '../../../../graph-runtime/data/geometry.ts';
+import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
+import { checkLimit, limits } from '../../../../graph-runtime/limits.ts';
+import { normaliseQuaternion } from '../../../../graph-runtime/maths/quaternion.ts';
+import { applyMatrix, compose, mapQuaternions, quaternionAt, vectorAt } from '../matrix.ts';
+import { withLabels } from '../read/builder.ts';
+
+export const copyCount = ({ positions }: Instances): number => positions.length / 3;
+
+function expandedPoints(geometry: Geometry): number {
+  const copied = geometry.instances.map((copies) => copyCount(copies) * expandedPoints(copies.prototype));
+  return copied.reduce((sum, points) => sum + points, countOf(geometry, 'point'));
+}
+
+/** The sets that have something to show, with unit rotations, and with no instances inside their prototypes. */
+export function flatInstances(geometry: Geometry): Instances[] {
+  return geometry.instances
+    .filter((copies) => copyCount(copies) * expandedPoints(copies.prototype) > 0)
+    .map((copies) => ({
+      ...copies,
+      prototype: expandInstances(copies.prototype),
+      rotations: mapQuaternions(copies.rotations, normaliseQuaternion),
+    }));
+}
+
+/** For formats that have no instances. */
+export function expandInstances(geometry: Geometry): Geometry {
+  if (geometry.instances.length === 0) return geometry;
+  const remedy = 'Export to GLB, FBX or USDA, which keep instances.';
+  checkLimit(expandedPoints(geometry), limits.points / 4, 'points once its instances are expanded', remedy);
+  const expanded = flatInstances(geometry).map((copies) => {
+    const { name, prototype, positions, rotations, scales } = copies;
+    const named = prototype.attributes.primitive.has('name') ? prototype : withLabels(prototype, 'name', name);
+    const placed = Array.from({ length: copyCount(copies) }, (_, copy) =>
+      applyMatrix(named, compose(vectorAt(positions, copy), quaternionAt(rotations, copy), vectorAt(scales, copy))),
+    );
+    return mergeGeometry(placed);
+  });
+  return mergeGeometry([{ ...geometry, instances: [] }, ...expanded]);
+}

@@ -1,0 +1,148 @@
+/** Splits geometry into the objects and material slots of a scene file. */
+import { type Attribute, pickElements } from '../../../../graph-runtime/data/attribute.ts';
+import { countOf, FACE, type Geometry, type Instances } from '../../../../graph-runtime/data/geometry.ts';
+import { cornerOwners } from '../../../../graph-runtime/data/normals.ts';
+import { keepPrimitives, memberIndices, pickGeometry } from '../../../../graph-runtime/data/subset.ts';
+import type { Vector3 } from '../../../../graph-runtime/data/vector.ts';
+import type { Target } from '../../target.ts';
+import { COLLISION_GROUP, collisionName } from '../conventions.ts';
+import { ORIGIN, vectorAt } from '../matrix.ts';
+import { flatInstances } from './instances.ts';
+
+export interface SceneObject {
+  readonly name: string;
+  /** Measured from the pivot. */
+  readonly geometry: Geometry;
+  readonly pivot: Vector3;
+  readonly collision: boolean;
+}
+
+export interface Scene {
+  readonly objects: readonly SceneObject[];
+  /** A prototype's objects have their pivots at its origin. */
+  readonly copies: readonly (Instances & { readonly objects: readonly SceneObject[] })[];
+}
+
+/** An attribute of any domain as one value per corner. The most specific domain wins. */
+export function onCorners(geometry: Geometry, name: string): Attribute | undefined {
+  const { corner, point, primitive, detail } = geometry.attributes;
+  const [ofPoints, ofPrimitives, ofAll] = [point.get(name), primitive.get(name), detail.get(name)];
+  if (corner.has(name)) return corner.get(name);
+  if (ofPoints) return pickElements(ofPoints, geometry.corners);
+  if (ofPrimitives) return pickElements(ofPrimitives, cornerOwners(geometry));
+  return ofAll && pickElements(ofAll, new Uint8Array(geometry.corners.length));
+}
+
+/** Each primitive's text in an attribute of any domain. Whole numbers count as names. */
+export function labelsOf(geometry: Geometry, name: string): (primitive: number) => string {
+  const own = geometry.attributes.primitive.get(name);
+  const attribute = own ?? onCorners(geometry, name);
+  const valueAt = (primitive: number) => attribute?.values[own ? primitive : geometry.offsets[primitive]] ?? 0;
+  if (attribute?.type === 'string') return (primitive) => attribute.strings[valueAt(primitive)];
+  return attribute?.type === 'int' ? (primitive) => `${name}${valueAt(primitive)}` : () => '';
+}
+
+export function loosePoints(geometry: Geometry): Uint32Array {
+  const loose = new Uint8Array(countOf(geometry, 'point')).fill(1);
+  for (const point of geometry.corners) loose[point] = 0;
+  return memberIndices(loose);
+}
+
+export function facesOf(geometry: Geometry): Geometry {
+  const { shapes, offsets } = geometry;
+  const keep = shapes.map((shape, face) => Number(shape === FACE && offsets[face + 1] - offsets[face] > 2));
+  return keep.includes(0) || loosePoints(geometry).length > 0 ? keepPrimitives(geometry, keep) : geometry;
+}
+
+export function curvesOf(geometry: Geometry): Geometry {
+  const { shapes, offsets } = geometry;
+  return keepPrimitives(
+    geometry,
+    shapes.map((shape, curve) => Number(shape !== FACE && offsets[curve + 1] - offsets[curve] > 1)),
+  );
+}
+
+/** One part per key, in order of first appearance, in one pass however many there are. */
+export function splitBy(
+  geometry: Geometry,
+  keyOf: (primitive: number) => string,
+  looseKey: string,
+): Map<string, Geometry> {
+  const members = new Map<string, number[]>();
+  for (let primitive = 0; primitive < geometry.shapes.length; primitive++) {
+    const key = keyOf(primitive);
+    if (!members.get(key)?.push(primitive)) members.set(key, [primitive]);
+  }
+  const loose = loosePoints(geometry);
+  if (loose.length > 0 && !members.has(looseKey)) members.set(looseKey, []);
+  if (members.size === 1) return new Map([[[...members.keys()][0], geometry]]);
+
+  const renumber = new Uint32Array(countOf(geometry, 'point'));
+  const parts = new Map<string, Geometry>();
+  for (const [key, primitives] of members) {
+    const corners: number[] = [];
+    const offsets = [0];
+    for (const primitive of primitives) {
+      for (let corner = geometry.offsets[primitive]; corner < geometry.offsets[primitive + 1]; corner++)
+        corners.push(corner);
+      offsets.push(corners.length);
+    }
+    const used = Uint32Array.from([
+      ...corners.map((corner) => geometry.corners[corner]),
+      ...(key === looseKey ? loose : []),
+    ]).sort();
+    const points = used.filter((point, index) => index === 0 || point !== used[index - 1]);
+    for (const [index, point] of points.entries()) renumber[point] = index;
+    parts.set(key, pickGeometry(geometry, { points, corners, primitives, offsets, renumber }));
+  }
+  return parts;
+}
+
+/** Hands out names, numbering those that have been given before. */
+export function uniqueNames(...reserved: string[]): (name: string) => string {
+  const uses = new Map(reserved.map((name) => [name, 1]));
+  return (name) => {
+    let unique = name;
+    while (uses.has(unique)) {
+      const count = (uses.get(name) ?? 1) + 1;
+      uses.set(name, count);
+      unique = `${name}_${count}`;
+    }
+    uses.set(unique, 1);
+    return unique;
+  };
+}
+
+function pivotOf({ attributes }: Geometry): Vector3 {
+  const found = [attributes.primitive, attributes.point, attributes.detail].map((domain) => domain.get('pivot'));
+  const pivot = found.find((attribute) => attribute?.type === 'vector3' && attribute.values.length > 0);
+  return pivot ? vectorAt(pivot.values, 0) : ORIGIN;
+}
+
+/** The name of the object that each primitive belongs to. */
+export function objectNames(geometry: Geometry, fallback: string, target: Target): (primitive: number) => string {
+  const labelOf = labelsOf(geometry, 'name');
+  const collides = geometry.groups.primitive.get(COLLISION_GROUP);
+  // Engines pair a collision mesh with its owner by name, so one that has no name takes that of the first object.
+  const first = collides?.indexOf(0) ?? -1;
+  const owner = (first >= 0 && labelOf(first)) || fallback;
+  return (primitive) =>
+    collides?.[primitive] ? collisionName(labelOf(primitive) || owner, target) : labelOf(primitive) || fallback;
+}
+
+function objectsOf(geometry: Geometry, fallback: string, target: Target, withPivots: boolean): SceneObject[] {
+  return [...splitBy(geometry, objectNames(geometry, fallback, target), fallback)].map(([name, part]) => {
+    const pivot = withPivots ? pivotOf(part) : ORIGIN;
+    const positions = pivot === ORIGIN ? part.positions : part.positions.map((value, at) => value - pivot[at % 3]);
+    const collision = part.groups.primitive.get(COLLISION_GROUP)?.[0] === 1;
+    return { name, geometry: { ...part, positions }, pivot, collision };
+  });
+}
+
+export function sceneOf(geometry: Geometry, name: string, target: Target): Scene {
+  const copies = flatInstances(geometry).map((set) => {
+    const setName = set.name || 'instances';
+    return { ...set, name: setName, objects: objectsOf(set.prototype, setName, target, false) };
+  });
+  return { objects: objectsOf(geometry, name, target, true), copies };
+}
