@@ -1,0 +1,60 @@
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { checkRules, coverParams, coverStages, planCover, ruleParams } from './rules.ts';
+
+const { name, colour, ...conditions } = ruleParams;
+
+const materialParams = {
+  name,
+  colour,
+  tint: param.optional(param.colour({ default: [0.4, 0.4, 0.4], help: 'A second colour, for ridges, dry ground and pale beds.' })),
+  strata: param.fraction({ default: 0, help: 'How far its two colours follow level beds of rock.' }),
+  ...conditions,
+};
+
+type Material = Partial<ParamValues<typeof materialParams>>;
+
+const GRASS: Material = { name: 'grass', colour: [0.06, 0.105, 0.025], tint: [0.16, 0.17, 0.055] };
+const FOREST: Material = { name: 'forest', colour: [0.014, 0.036, 0.014], tint: [0.035, 0.065, 0.02] };
+const SAND: Material = { name: 'sand', colour: [0.27, 0.24, 0.18], tint: [0.42, 0.36, 0.25] };
+const SCREE: Material = { name: 'scree', colour: [0.19, 0.175, 0.155], tint: [0.3, 0.275, 0.24] };
+const ROCK: Material = { name: 'rock', colour: [0.085, 0.08, 0.078], tint: [0.23, 0.205, 0.18], strata: 0.35 };
+const SNOW: Material = { name: 'snow', colour: [0.8, 0.84, 0.9], tint: [0.88, 0.89, 0.9] };
+
+const TEMPERATE: Material[] = [
+  GRASS,
+  { ...FOREST, relief: [0, 0.36], slope: [9, 40], patches: 0.75, breakup: 1.6, hollows: -0.5 },
+  { ...SAND, layer: 'flow', layerMin: 600_000, layerBlend: 250_000, slope: [0, 14], softness: 1.5 },
+  { ...SCREE, relief: [0.52, 1], softness: 1.5, hollows: 1.5 },
+  { ...SCREE, layer: 'debris', layerMin: 2, layerBlend: 1, slope: [24, 90], relief: [0.25, 1], softness: 1.5 },
+  { ...ROCK, slope: [43, 90], hollows: -1 },
+  { ...ROCK, slope: [33, 90], relief: [0.45, 1], hollows: -1 },
+  { ...ROCK, layer: 'cliff' },
+  { ...SNOW, relief: [0.64, 1], slope: [0, 42], softness: 0.4, breakup: 0.7, hollows: 2 },
+];
+
+export const materials = defineNode({
+  type: 'materials',
+  summary: 'Covers terrain with grass, rock, snow and the like: weights that add up to one, and colours.',
+  help: 'The first rule covers everything, and each later one lies over those before it. The default layers, for a splat map, are: grass forest sand scree rock snow.',
+  keywords: ['texture', 'splat', 'weights', 'colour', 'color', 'satmap', 'snow', 'rock', 'grass', 'paint'],
+  inputs: { in: port.heightField(), mask: port.mask() },
+  outputs: { out: port.heightField({ help: 'The input, with a layer per material.' }) },
+  params: {
+    rules: param.list({
+      default: TEMPERATE,
+      item: materialParams,
+      help: 'Where each material lies. A rule covers the ground that meets all of its ranges.',
+    }),
+    variation: param.float({ default: 1, min: 0, max: 3, help: 'How much colours change with hollows, drainage and chance. It leaves the weights alone.' }),
+    strataThickness: param.length({ default: 14, above: 0, soft: [1, 100], help: 'The usual thickness of a coloured bed.' }),
+    ...coverParams,
+  },
+  stages: coverStages,
+  check: ({ rules, heightRange }) => checkRules(rules, heightRange),
+  plan({ in: input }, params, plan) {
+    const { rules, variation, strataThickness } = params;
+    return { out: planCover(plan, input, rules, params, { variation, strataThickness }) };
+  },
+});

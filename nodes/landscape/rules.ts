@@ -1,0 +1,129 @@
+/** The rules that `biomes` and `materials` share, and how they become one block stage. */
+import { missingLayer } from '../../graph-runtime/data/field.ts';
+import { levelThatFits } from '../../graph-runtime/data/lattice.ts';
+import type { Vector2, Vector3 } from '../../graph-runtime/data/vector.ts';
+import { type ParamValues, param, type Unit } from '../../graph-runtime/node/param.ts';
+import type { Field, Planner } from '../../graph-runtime/node/plan.ts';
+import { COLOUR_LAYERS } from '../attribute/colours.ts';
+import { measureRange } from '../terrain/layerRange.ts';
+import { CLIMATE_LAYERS, climateStage, withDefaultClimate } from './climate.ts';
+import { type Condition, type CoverRule, coverStage, type Look, marginFor } from './cover.ts';
+import { layersNamedBy, showColoursParam } from './layerNames.ts';
+
+const range = (start: Vector2, help: string, unit?: Unit) =>
+  param.optional(param.vector2({ default: start, components: ['min', 'max'], unit, help }));
+
+export const ruleParams = {
+  name: param.text({ default: '', help: 'The layer to write. Rules with one name share a layer.' }),
+  colour: param.colour({ default: [0.3, 0.3, 0.3], help: 'Its colour in the viewport and in a colour map.' }),
+  height: range([0, 1000], 'The heights that it covers.', 'metres'),
+  relief: range([0.5, 1], 'The heights that it covers, from 0 at the bottom of `heightRange` to 1 at its top.'),
+  slope: range([0, 30], 'The slopes that it covers.', 'degrees'),
+  temperature: range([0, 15], 'The temperatures that it covers, in degrees Celsius.'),
+  moisture: range([0.5, 1], 'The moisture that it needs, from 0 to 1.'),
+  layer: param.layer({ default: '', help: 'Any other layer to test, such as `debris`.' }),
+  layerMin: param.optional(param.float({ default: 0.5, help: 'The least of that layer. With neither limit set, it is 0.5.' })),
+  layerMax: param.optional(param.float({ default: 1, help: 'The most of that layer.' })),
+  layerBlend: param.float({ default: 0.25, above: 0, soft: [0.01, 5], help: 'The width of a border, in that layer’s units.' }),
+  within: param.layer({ default: '', help: 'A mask that it keeps to, such as a biome or a painted area.' }),
+  patches: param.fraction({ default: 1, help: 'Below 1, it covers about this share of its ground, in patches.' }),
+  strength: param.fraction({ default: 1, help: 'How fully it hides the rules before it.' }),
+  softness: param.float({ default: 0.5, min: 0, soft: [0, 4], help: 'How gradually it fades, in border widths.' }),
+  breakup: param.float({ default: 1, min: 0, soft: [0, 4], help: 'How far noise moves its border, in border widths.' }),
+  hollows: param.float({ default: 0, soft: [-4, 4], help: 'Above 0 it reaches further along gullies, and below 0 along ridges.' }),
+};
+
+const section = 'Borders';
+
+export const coverParams = {
+  showColours: showColoursParam,
+  heightRange: param.optional(
+    param.vector2({
+      default: [0, 1000],
+      components: ['low', 'high'],
+      unit: 'metres',
+      help: 'The heights of `relief` 0 and 1. Unset, they are measured on a coarse copy of the field.',
+    }),
+  ),
+  heightBlend: param.length({ default: 40, above: 0, soft: [1, 300], section, help: 'The width of a border in `height`.' }),
+  slopeBlend: param.angle({ default: 6, above: 0, soft: [1, 20], section, help: 'The width of a border in `slope`.' }),
+  patchSize: param.length({ default: 300, above: 0, soft: [10, 2000], section, help: 'The width of the largest patches and bays in a border.' }),
+  hollowSize: param.length({ default: 40, above: 0, soft: [2, 200], section, help: 'The width of the gullies and ridges that borders and colours follow.' }),
+  seed: param.seed(),
+};
+
+export type Rule = ParamValues<typeof ruleParams> & { readonly tint?: Vector3 | null; readonly strata?: number };
+type Settings = ParamValues<typeof coverParams>;
+
+export const coverStages = [coverStage, climateStage, measureRange];
+
+const OPEN = 1e30;
+const RANGE_SIDE = 129;
+/** Other nodes leave these behind. Where one is absent there is none of it, which is no mistake. */
+const OPTIONAL_LAYERS = ['flow', 'sediment', 'debris', 'cliff', 'water', 'road'];
+
+export function checkRules(rules: readonly Rule[] | undefined, heightRange?: Vector2 | null): void {
+  if (heightRange && heightRange[0] >= heightRange[1]) throw new Error('`heightRange` must go from low to high.');
+  if (!rules) return;
+  layersNamedBy(rules, 'rule');
+  for (const { name, height, relief, slope, temperature, moisture, layerMin, layerMax } of rules) {
+    const layer = [layerMin ?? -OPEN, layerMax ?? OPEN];
+    for (const [what, limits] of Object.entries({ height, relief, slope, temperature, moisture, layer })) {
+      if (limits && limits[0] > limits[1]) throw new Error(`In the rule "${name}", the ${what} range must go from low to high.`);
+    }
+  }
+}
+
+/** A limit at the end of its scale is no limit: a slope from 0 covers level ground in full. */
+function conditionsOf(rule: Rule, { heightBlend, slopeBlend }: Settings): Condition[] {
+  const conditions: Condition[] = [];
+  const add = (source: Condition['source'], layer: string, limits: Vector2 | null, width: number, top?: number) => {
+    if (!limits) return;
+    const low = top !== undefined && limits[0] <= 0 ? -OPEN : limits[0];
+    conditions.push({ source, layer, low, high: limits[1] >= (top ?? OPEN) ? OPEN : limits[1], width });
+  };
+  add('layer', 'height', rule.height, heightBlend);
+  add('relief', 'height', rule.relief, 0.08, 1);
+  add('slope', 'height', rule.slope, slopeBlend, 90);
+  add('layer', 'temperature', rule.temperature, 1);
+  add('layer', 'moisture', rule.moisture, 0.08, 1);
+  const least = rule.layerMin ?? (rule.layerMax === null ? 0.5 : -OPEN);
+  if (rule.layer !== '') add('layer', rule.layer, [least, rule.layerMax ?? OPEN], rule.layerBlend);
+  return conditions;
+}
+
+function coverRuleOf(rule: Rule, settings: Settings): CoverRule {
+  const { name, colour, within, patches, strength, softness, breakup, hollows } = rule;
+  const shape = { within, patches, strength, softness, breakup, hollows };
+  return { name, colour, tint: rule.tint ?? colour, strata: rule.strata ?? 0, conditions: conditionsOf(rule, settings), ...shape };
+}
+
+/** `input` with a weight per name, and colours. The node must list `coverStages`. */
+export function planCover(plan: Planner, input: Field, given: readonly Rule[], settings: Settings, look: Look): Field {
+  const { showColours, heightRange, patchSize, hollowSize, seed } = settings;
+  const names = layersNamedBy(given, 'rule');
+  const everywhere = { conditions: [], within: '', patches: 1, strength: 1 };
+  const rules = given.map((rule, index) => ({ ...coverRuleOf(rule, settings), ...(index === 0 ? everywhere : {}) }));
+  const conditions = rules.flatMap((rule) => rule.conditions);
+  const tested = [...conditions.map(({ layer }) => layer), ...rules.map(({ within }) => within).filter(Boolean)];
+  const source = CLIMATE_LAYERS.some((layer) => tested.includes(layer)) ? withDefaultClimate(plan, input) : input;
+  const missing = tested.find((layer) => !source.layers.includes(layer) && !OPTIONAL_LAYERS.includes(layer));
+  if (missing !== undefined) throw missingLayer(missing, source.layers);
+
+  const wanted = showColours && look.variation > 0 ? [...tested, 'flow'] : tested;
+  const layers = source.layers.filter((layer) => layer === 'height' || wanted.includes(layer));
+  const ground = input.select(['height']);
+  const coarse = { field: ground.atLevel(levelThatFits(input.lattice, RANGE_SIDE)) };
+  const mustMeasure = !heightRange && conditions.some((condition) => condition.source === 'relief');
+  const covered = plan.blocks(coverStage, {
+    like: input,
+    writes: showColours ? [...names, ...COLOUR_LAYERS] : names,
+    inputs: {
+      ground: { field: ground, margin: (lattice) => marginFor(hollowSize, lattice), outside: 'extend' },
+      tested: { field: source, layers },
+      measured: mustMeasure ? plan.once(measureRange, coarse, null, { cutoff: true }).get('range') : undefined,
+    },
+    args: { names, rules, look: showColours ? look : null, heightRange, patchSize, hollowSize, seed },
+  });
+  return plan.masked(source, covered);
+}
