@@ -5,6 +5,7 @@ import { erosionNodes } from './erosion/index.ts';
 import { fileNodes } from './file/index.ts';
 import { flowNodes } from './flow/index.ts';
 import { geometryNodes } from './geometry/index.ts';
+import { landscapeNodes } from './landscape/index.ts';
 import { maskNodes } from './mask/index.ts';
 import { scriptNodes } from './script/index.ts';
 import { terrainNodes } from './terrain/index.ts';
@@ -13,6 +14,7 @@ import { terrainNodes } from './terrain/index.ts';
 export const families: Families = {
   terrain: terrainNodes,
   erosion: erosionNodes,
+  landscape: landscapeNodes,
   mask: maskNodes,
   curve: curveNodes,
   geometry: geometryNodes,

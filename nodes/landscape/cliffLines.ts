@@ -40,7 +40,13 @@ export function openPieces(curves: Geometry, reach: number, taper: number): Piec
  * The high side is on the left. Side and taper are averaged by inverse distance (Shepard's method), since taking them
  * from the nearest segment would tear the ground wherever two stretches are equally near.
  */
-export function openRims(area: Area, { records }: Pieces, reach: number, taper: number, checkCancelled: () => void): Rims {
+export function openRims(
+  area: Area,
+  { records }: Pieces,
+  reach: number,
+  taper: number,
+  checkCancelled: () => void,
+): Rims {
   const { lattice, window } = area;
   const count = sampleCount(window);
   const inward = new Float64Array(count).fill(reach);

@@ -61,6 +61,8 @@ export class Section {
     }
     this.rise = Math.max(rock, heap);
     this.debris = Math.max(heap - rock, 0);
-    this.face = smoothstep(-0.04 * height, 0.04 * height, rock - heap - 0.04 * height) * (1 - smoothstep(height, 1.12 * height, sheer));
+    this.face =
+      smoothstep(-0.04 * height, 0.04 * height, rock - heap - 0.04 * height) *
+      (1 - smoothstep(height, 1.12 * height, sheer));
   }
 }

@@ -25,8 +25,16 @@ function prepare({ lattice, window }: Samples, given: CliffShape) {
   const shape = shapeAtSpacing(given, Math.max(lattice.spacingX, lattice.spacingZ));
   const { buttressSize, seed } = shape;
   // Billows are round with sharp creases between them, as buttresses and their clefts are.
-  const buttresses = noiseOnWindow({ kind: 'billow', featureSize: buttressSize, octaves: 3, persistence: 0.45, seed: hashInts(seed, 1) }, lattice, window);
-  const bays = noiseOnWindow({ featureSize: 6 * buttressSize, octaves: 3, persistence: 0.45, seed: hashInts(seed, 2) }, lattice, window);
+  const buttresses = noiseOnWindow(
+    { kind: 'billow', featureSize: buttressSize, octaves: 3, persistence: 0.45, seed: hashInts(seed, 1) },
+    lattice,
+    window,
+  );
+  const bays = noiseOnWindow(
+    { featureSize: 6 * buttressSize, octaves: 3, persistence: 0.45, seed: hashInts(seed, 2) },
+    lattice,
+    window,
+  );
   const [rise, face, debris] = CLIFF_LAYERS.map(() => new Float32Array(bays.length));
   return { shape, section: new Section(shape), buttresses, bays, rise, face, debris };
 }
@@ -52,7 +60,8 @@ function filtered(values: Float32Array, { columns, rows }: Block['window']): Flo
   return result;
 }
 
-const unchanged = ({ layers }: Samples) => Object.fromEntries(CLIFF_LAYERS.map((name) => [name, layers.get(name) ?? 0]));
+const unchanged = ({ layers }: Samples) =>
+  Object.fromEntries(CLIFF_LAYERS.map((name) => [name, layers.get(name) ?? 0]));
 
 function finish({ window }: Block, input: Samples, work: Work) {
   const [height, cliff, debris] = [work.rise, work.face, work.debris].map((values) => filtered(values, window));
@@ -77,33 +86,36 @@ interface Steepening {
 }
 
 /** Every `height` metres of a steep slope are gathered into one face, between a bench above and talus below. */
-export const steepenSlopes = blockStage('cliffs.steepen', (block, inputs: { in: Samples; smooth: Samples }, args: Steepening) => {
-  const { startSlope, fullSlope, irregularity } = args;
-  const slopes = mapGradient(inputs.smooth, (east, south) => Math.sqrt(east * east + south * south));
-  if (slopes.every((slope) => slope <= startSlope)) return unchanged(inputs.in);
-  const work = prepare(inputs.in, args.shape);
-  const { section, buttresses, bays, rise, face, debris } = work;
-  const { height, faceSlope, talusSlope, talus, roughness } = work.shape;
-  const heights = layerOf(inputs.in, 'height');
-  const faceRun = height / faceSlope;
-  for (let index = 0; index < slopes.length; index++) {
-    if (slopes[index] <= startSlope) continue;
-    const share = smoothstep(startSlope, fullSlope, slopes[index]) * (1 - KEPT_SLOPE);
-    const steps = heights[index] / height + bays[index] * irregularity;
-    const part = steps - Math.floor(steps);
-    const run = Math.max(height / slopes[index], faceRun / MOST_RUN);
-    const fitting = ((MOST_RUN * run - faceRun) * talusSlope) / TALUS_SPREAD;
-    const talusHeight = clamp(fitting, 0, talus * height);
-    const needed = Math.max(faceRun, faceRun + talusHeight * (TALUS_SPREAD / talusSlope - 1 / faceSlope));
-    const room = (run - needed) / 2;
-    const push = buttresses[index] * Math.min(roughness, room);
-    section.measure(part * run - needed - room, push, talusHeight, heights[index] - part * height);
-    rise[index] = (section.rise - part * height) * share;
-    face[index] = section.face * smoothstep(0.1, 0.6, share);
-    debris[index] = section.debris * share;
-  }
-  return finish(block, inputs.in, work);
-});
+export const steepenSlopes = blockStage(
+  'cliffs.steepen',
+  (block, inputs: { in: Samples; smooth: Samples }, args: Steepening) => {
+    const { startSlope, fullSlope, irregularity } = args;
+    const slopes = mapGradient(inputs.smooth, (east, south) => Math.sqrt(east * east + south * south));
+    if (slopes.every((slope) => slope <= startSlope)) return unchanged(inputs.in);
+    const work = prepare(inputs.in, args.shape);
+    const { section, buttresses, bays, rise, face, debris } = work;
+    const { height, faceSlope, talusSlope, talus, roughness } = work.shape;
+    const heights = layerOf(inputs.in, 'height');
+    const faceRun = height / faceSlope;
+    for (let index = 0; index < slopes.length; index++) {
+      if (slopes[index] <= startSlope) continue;
+      const share = smoothstep(startSlope, fullSlope, slopes[index]) * (1 - KEPT_SLOPE);
+      const steps = heights[index] / height + bays[index] * irregularity;
+      const part = steps - Math.floor(steps);
+      const run = Math.max(height / slopes[index], faceRun / MOST_RUN);
+      const fitting = ((MOST_RUN * run - faceRun) * talusSlope) / TALUS_SPREAD;
+      const talusHeight = clamp(fitting, 0, talus * height);
+      const needed = Math.max(faceRun, faceRun + talusHeight * (TALUS_SPREAD / talusSlope - 1 / faceSlope));
+      const room = (run - needed) / 2;
+      const push = buttresses[index] * Math.min(roughness, room);
+      section.measure(part * run - needed - room, push, talusHeight, heights[index] - part * height);
+      rise[index] = (section.rise - part * height) * share;
+      face[index] = section.face * smoothstep(0.1, 0.6, share);
+      debris[index] = section.debris * share;
+    }
+    return finish(block, inputs.in, work);
+  },
+);
 
 interface Drawing {
   readonly shape: CliffShape;
@@ -123,7 +135,8 @@ const openReach = ({ shape, reach }: Drawing): number => Math.max(reach, footpri
 export const cliffPieces = stage('cliffs.pieces', ({ curves }: { curves: Geometry }, drawing: Drawing, context) => {
   const open = openPieces(curves, openReach(drawing), drawing.taper);
   const closed = outlinePieces(curves, footprintOf(drawing.shape));
-  if (pieceCount(open) + pieceCount(closed) === 0) context.warn('There is no curve with any length, so no cliff was made.');
+  if (pieceCount(open) + pieceCount(closed) === 0)
+    context.warn('There is no curve with any length, so no cliff was made.');
   return { open, closed };
 });
 
@@ -151,13 +164,15 @@ export const raiseCliffs = blockStage(
     const { faceSlope } = work.shape;
     const heights = layerOf(inputs.in, 'height');
     const check = (): void => context.checkCancelled();
-    if (pieceCount(open) > 0) raiseAlong(openRims(inputs.in, open, openReach(drawing), taper, check), work, heights, flip, 0);
+    if (pieceCount(open) > 0)
+      raiseAlong(openRims(inputs.in, open, openReach(drawing), taper, check), work, heights, flip, 0);
     if (pieceCount(closed) > 0) {
       const footprint = footprintOf(shape);
       const rims = closedRims(inputs.in, closed, footprint, check);
       // Beyond the footprint the distance is not known, only that the cliff has ended.
       for (const [index, distance] of rims.inward.entries()) {
-        if (Math.abs(distance) === footprint) rims.inward[index] = 2 * (distance + (Math.sign(distance) * shape.height) / faceSlope);
+        if (Math.abs(distance) === footprint)
+          rims.inward[index] = 2 * (distance + (Math.sign(distance) * shape.height) / faceSlope);
       }
       raiseAlong(rims, work, heights, flip, flip ? shape.height : 0);
     }

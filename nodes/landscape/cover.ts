@@ -86,7 +86,10 @@ function survey({ lattice, window }: Block, { ground, tested }: CoverInputs, cov
   };
   const { columns, rows } = window;
   const { spacingX, spacingZ } = lattice;
-  const [first, stride] = [heights.byteOffset + 4 * indexIn(ground.window, window.column, window.row), ground.window.columns];
+  const [first, stride] = [
+    heights.byteOffset + 4 * indexIn(ground.window, window.column, window.row),
+    ground.window.columns,
+  ];
   kernel.measureSlope(first, stride, slope.byteOffset, columns, rows, spacingX, spacingZ);
   for (const radius of [cover.hollowSize / 2, cover.hollowSize / 6]) {
     const [across, down] = [ringSamples(radius, spacingX), ringSamples(radius, spacingZ)];
@@ -97,8 +100,20 @@ function survey({ lattice, window }: Block, { ground, tested }: CoverInputs, cov
   const flow = layers.get('flow');
   if (flow) kernel.measureWetness(flow.byteOffset, wet.byteOffset, count);
   const { patchSize, seed } = cover;
-  broad.set(noiseOnWindow({ featureSize: patchSize, octaves: 3, lacunarity: 2.3, persistence: 0.6, seed: hashInts(seed, 1) }, lattice, window));
-  fine.set(noiseOnWindow({ featureSize: patchSize / 10, octaves: 3, persistence: 0.85, seed: hashInts(seed, 2) }, lattice, window));
+  broad.set(
+    noiseOnWindow(
+      { featureSize: patchSize, octaves: 3, lacunarity: 2.3, persistence: 0.6, seed: hashInts(seed, 1) },
+      lattice,
+      window,
+    ),
+  );
+  fine.set(
+    noiseOnWindow(
+      { featureSize: patchSize / 10, octaves: 3, persistence: 0.85, seed: hashInts(seed, 2) },
+      lattice,
+      window,
+    ),
+  );
   const layer = (name: string): Float32Array => layers.get(name) ?? zero;
   return { kernel, count, add, layer, slope, hollow, broad, fine, wet, score, left, tone, beds, channels, weights };
 }
@@ -111,7 +126,14 @@ function scoreRule(site: Survey, rule: CoverRule, side: number, [bottom, top]: V
   for (const { source, layer, low, high, width } of rule.conditions) {
     const [start, span] = source === 'relief' ? [bottom, Math.max(top - bottom, 1)] : [0, 1];
     const values = source === 'slope' ? site.slope : site.layer(layer);
-    kernel.narrow(score.byteOffset, values.byteOffset, count, start + low * span, start + high * span, Math.min(1 / (width * span), 1e6));
+    kernel.narrow(
+      score.byteOffset,
+      values.byteOffset,
+      count,
+      start + low * span,
+      start + high * span,
+      Math.min(1 / (width * span), 1e6),
+    );
   }
   add(score, site.broad, rule.breakup * side);
   if (rule.patches > 0 && rule.patches < 1) {
@@ -138,13 +160,30 @@ function addColour(site: Survey, rule: CoverRule, { strataThickness }: Look): vo
   const { kernel, count, broad, beds } = site;
   if (rule.strata > 0) {
     site.add(beds.fill(0), site.tone, 1 - rule.strata);
-    for (const [thickness, weight] of [[2.3 * strataThickness, 0.9], [0.7 * strataThickness, 0.8]]) {
-      kernel.addBeds(beds.byteOffset, site.layer('height').byteOffset, broad.byteOffset, count, 1 / thickness, weight * rule.strata);
+    for (const [thickness, weight] of [
+      [2.3 * strataThickness, 0.9],
+      [0.7 * strataThickness, 0.8],
+    ]) {
+      kernel.addBeds(
+        beds.byteOffset,
+        site.layer('height').byteOffset,
+        broad.byteOffset,
+        count,
+        1 / thickness,
+        weight * rule.strata,
+      );
     }
   }
   const tones = rule.strata > 0 ? beds : site.tone;
   for (const [index, channel] of site.channels.entries()) {
-    kernel.addColour(channel.byteOffset, site.score.byteOffset, tones.byteOffset, count, rule.colour[index], rule.tint[index]);
+    kernel.addColour(
+      channel.byteOffset,
+      site.score.byteOffset,
+      tones.byteOffset,
+      count,
+      rule.colour[index],
+      rule.tint[index],
+    );
   }
 }
 
@@ -168,7 +207,15 @@ export const coverStage = blockStage('cover.lay', (block, inputs: CoverInputs, c
     scoreRule(site, rule, index % 2 ? 1 : -1, cover.heightRange ?? inputs.measured ?? [0, 1]);
     const allowed = rule.within === '' ? 0 : site.layer(rule.within).byteOffset;
     const weight = weights[names.indexOf(rule.name)].byteOffset;
-    kernel.claim(score.byteOffset, allowed, left.byteOffset, weight, count, 1 / Math.max(rule.softness, 1e-6), rule.strength);
+    kernel.claim(
+      score.byteOffset,
+      allowed,
+      left.byteOffset,
+      weight,
+      count,
+      1 / Math.max(rule.softness, 1e-6),
+      rule.strength,
+    );
     if (look) addColour(site, rule, look);
   }
   if (look && look.variation > 0) shadeColours(site, look);

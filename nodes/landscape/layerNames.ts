@@ -13,7 +13,8 @@ export function layersNamedBy(records: readonly { readonly name: string }[], nou
   if (records.length === 0) throw new Error(`Add at least one ${noun}.`);
   for (const [index, { name }] of records.entries()) {
     if (name === '') throw new Error(`Give ${noun} ${index + 1} a name.`);
-    if (RESERVED.includes(name)) throw new Error(`The name of ${noun} ${index + 1} would replace the layer "${name}". Rename it.`);
+    if (RESERVED.includes(name))
+      throw new Error(`The name of ${noun} ${index + 1} would replace the layer "${name}". Rename it.`);
   }
   return [...new Set(records.map(({ name }) => name))];
 }

@@ -8,7 +8,9 @@ const { name, colour, ...conditions } = ruleParams;
 const materialParams = {
   name,
   colour,
-  tint: param.optional(param.colour({ default: [0.4, 0.4, 0.4], help: 'A second colour, for ridges, dry ground and pale beds.' })),
+  tint: param.optional(
+    param.colour({ default: [0.4, 0.4, 0.4], help: 'A second colour, for ridges, dry ground and pale beds.' }),
+  ),
   strata: param.fraction({ default: 0, help: 'How far its two colours follow level beds of rock.' }),
   ...conditions,
 };
@@ -47,8 +49,18 @@ export const materials = defineNode({
       item: materialParams,
       help: 'Where each material lies. A rule covers the ground that meets all of its ranges.',
     }),
-    variation: param.float({ default: 1, min: 0, max: 3, help: 'How much colours change with hollows, drainage and chance. It leaves the weights alone.' }),
-    strataThickness: param.length({ default: 14, above: 0, soft: [1, 100], help: 'The usual thickness of a coloured bed.' }),
+    variation: param.float({
+      default: 1,
+      min: 0,
+      max: 3,
+      help: 'How much colours change with hollows, drainage and chance. It leaves the weights alone.',
+    }),
+    strataThickness: param.length({
+      default: 14,
+      above: 0,
+      soft: [1, 100],
+      help: 'The usual thickness of a coloured bed.',
+    }),
     ...coverParams,
   },
   stages: coverStages,

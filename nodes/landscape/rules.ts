@@ -22,15 +22,26 @@ export const ruleParams = {
   temperature: range([0, 15], 'The temperatures that it covers, in degrees Celsius.'),
   moisture: range([0.5, 1], 'The moisture that it needs, from 0 to 1.'),
   layer: param.layer({ default: '', help: 'Any other layer to test, such as `debris`.' }),
-  layerMin: param.optional(param.float({ default: 0.5, help: 'The least of that layer. With neither limit set, it is 0.5.' })),
+  layerMin: param.optional(
+    param.float({ default: 0.5, help: 'The least of that layer. With neither limit set, it is 0.5.' }),
+  ),
   layerMax: param.optional(param.float({ default: 1, help: 'The most of that layer.' })),
-  layerBlend: param.float({ default: 0.25, above: 0, soft: [0.01, 5], help: 'The width of a border, in that layer’s units.' }),
+  layerBlend: param.float({
+    default: 0.25,
+    above: 0,
+    soft: [0.01, 5],
+    help: 'The width of a border, in that layer’s units.',
+  }),
   within: param.layer({ default: '', help: 'A mask that it keeps to, such as a biome or a painted area.' }),
   patches: param.fraction({ default: 1, help: 'Below 1, it covers about this share of its ground, in patches.' }),
   strength: param.fraction({ default: 1, help: 'How fully it hides the rules before it.' }),
   softness: param.float({ default: 0.5, min: 0, soft: [0, 4], help: 'How gradually it fades, in border widths.' }),
   breakup: param.float({ default: 1, min: 0, soft: [0, 4], help: 'How far noise moves its border, in border widths.' }),
-  hollows: param.float({ default: 0, soft: [-4, 4], help: 'Above 0 it reaches further along gullies, and below 0 along ridges.' }),
+  hollows: param.float({
+    default: 0,
+    soft: [-4, 4],
+    help: 'Above 0 it reaches further along gullies, and below 0 along ridges.',
+  }),
 };
 
 const section = 'Borders';
@@ -45,10 +56,28 @@ export const coverParams = {
       help: 'The heights of `relief` 0 and 1. Unset, they are measured on a coarse copy of the field.',
     }),
   ),
-  heightBlend: param.length({ default: 40, above: 0, soft: [1, 300], section, help: 'The width of a border in `height`.' }),
+  heightBlend: param.length({
+    default: 40,
+    above: 0,
+    soft: [1, 300],
+    section,
+    help: 'The width of a border in `height`.',
+  }),
   slopeBlend: param.angle({ default: 6, above: 0, soft: [1, 20], section, help: 'The width of a border in `slope`.' }),
-  patchSize: param.length({ default: 300, above: 0, soft: [10, 2000], section, help: 'The width of the largest patches and bays in a border.' }),
-  hollowSize: param.length({ default: 40, above: 0, soft: [2, 200], section, help: 'The width of the gullies and ridges that borders and colours follow.' }),
+  patchSize: param.length({
+    default: 300,
+    above: 0,
+    soft: [10, 2000],
+    section,
+    help: 'The width of the largest patches and bays in a border.',
+  }),
+  hollowSize: param.length({
+    default: 40,
+    above: 0,
+    soft: [2, 200],
+    section,
+    help: 'The width of the gullies and ridges that borders and colours follow.',
+  }),
   seed: param.seed(),
 };
 
@@ -69,7 +98,8 @@ export function checkRules(rules: readonly Rule[] | undefined, heightRange?: Vec
   for (const { name, height, relief, slope, temperature, moisture, layerMin, layerMax } of rules) {
     const layer = [layerMin ?? -OPEN, layerMax ?? OPEN];
     for (const [what, limits] of Object.entries({ height, relief, slope, temperature, moisture, layer })) {
-      if (limits && limits[0] > limits[1]) throw new Error(`In the rule "${name}", the ${what} range must go from low to high.`);
+      if (limits && limits[0] > limits[1])
+        throw new Error(`In the rule "${name}", the ${what} range must go from low to high.`);
     }
   }
 }
@@ -95,7 +125,14 @@ function conditionsOf(rule: Rule, { heightBlend, slopeBlend }: Settings): Condit
 function coverRuleOf(rule: Rule, settings: Settings): CoverRule {
   const { name, colour, within, patches, strength, softness, breakup, hollows } = rule;
   const shape = { within, patches, strength, softness, breakup, hollows };
-  return { name, colour, tint: rule.tint ?? colour, strata: rule.strata ?? 0, conditions: conditionsOf(rule, settings), ...shape };
+  return {
+    name,
+    colour,
+    tint: rule.tint ?? colour,
+    strata: rule.strata ?? 0,
+    conditions: conditionsOf(rule, settings),
+    ...shape,
+  };
 }
 
 /** `input` with a weight per name, and colours. The node must list `coverStages`. */

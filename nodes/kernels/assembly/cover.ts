@@ -177,6 +177,9 @@ export function shade(channel: usize, shades: usize, count: i32): void {
   for (let at = 0; at < 4 * count; at += 16) {
     const colour = v128.load(channel + at);
     // Bright ground, such as snow, shows little of what lies under it.
-    v128.store(channel + at, within(add(colour, mul(mul(colour, sub(one, colour)), v128.load(shades + at))), zero, one));
+    v128.store(
+      channel + at,
+      within(add(colour, mul(mul(colour, sub(one, colour)), v128.load(shades + at))), zero, one),
+    );
   }
 }
