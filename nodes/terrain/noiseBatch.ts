@@ -37,7 +37,7 @@ interface NoiseKernel extends Record<`${Basis}${2 | 3}`, AddOctave> {
 
 export const noiseKernel = loadKernel<NoiseKernel>('noise');
 
-/** Small enough to stay in the processor's first cache from one octave to the next. */
+/** Small enough to stay in the processor's cache from one octave to the next. The kernel has room for no more. */
 export const BATCH_SIZE = 2048;
 const WORDS_PER_AXIS = 5;
 const WARP_OCTAVES = 3;

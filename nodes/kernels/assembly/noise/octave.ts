@@ -1,6 +1,8 @@
 // What every basis shares: the place of an octave's lattice, and the hash of its corners.
 import { add, mul } from '../lib/simd';
 
+/** The most places in one call; `noiseBatch.ts` keeps to it. */
+export const BATCH_SIZE: i32 = 2048;
 export const PRIME_U: i32 = 0x1dde90c9;
 export const PRIME_V: i32 = 0x43c42e4d;
 export const PRIME_W: i32 = 0x668b6e2f;

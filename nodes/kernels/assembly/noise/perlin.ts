@@ -3,6 +3,7 @@ import { add, floats, ints, mix, mul, sub } from '../lib/simd';
 import {
   accumulate,
   along,
+  BATCH_SIZE,
   cellKey,
   dot2,
   dot3,
@@ -23,6 +24,27 @@ function fade(t: v128, six: v128, fifteen: v128, ten: v128): v128 {
   return mul(mul(mul(t, t), t), add(mul(sub(mul(t, six), fifteen), t), ten));
 }
 
+/** Room for the u and v of a batch, a vector of each in turn. */
+const PLACES = memory.data(8 * BATCH_SIZE + 32, 16);
+
+/** A pass of its own shortens the main loop's chain of dependent steps. A last place that is in no cell ends that loop. */
+function placeOnLattice(octave: usize, xs: usize, zs: usize, bytes: usize): void {
+  const uPerX = word(octave, 0, 0);
+  const uPerZ = word(octave, 0, 2);
+  const anchorU = word(octave, 0, 3);
+  const vPerX = word(octave, 1, 0);
+  const vPerZ = word(octave, 1, 2);
+  const anchorV = word(octave, 1, 3);
+  let at: usize = 0;
+  for (; at < bytes; at += 16) {
+    const x = v128.load(xs + at);
+    const z = v128.load(zs + at);
+    v128.store(PLACES + 2 * at, add(dot2(uPerX, uPerZ, x, z), anchorU));
+    v128.store(PLACES + 2 * at, add(dot2(vPerX, vPerZ, x, z), anchorV), 16);
+  }
+  v128.store(PLACES + 2 * at, f32x4.splat(Infinity));
+}
+
 export function perlin2(octave: usize, xs: usize, _ys: usize, zs: usize, sums: usize, bytes: usize, weight: f32): void {
   const toBits = floats(TO_BITS);
   const primeU = ints(PRIME_U);
@@ -33,15 +55,10 @@ export function perlin2(octave: usize, xs: usize, _ys: usize, zs: usize, sums: u
   const ten = floats(10);
   const fifteen = floats(15);
   const scale = floats(weight * PER_HASH);
-  const uPerX = word(octave, 0, 0);
-  const uPerZ = word(octave, 0, 2);
-  const anchorU = word(octave, 0, 3);
-  const vPerX = word(octave, 1, 0);
-  const vPerZ = word(octave, 1, 2);
-  const anchorV = word(octave, 1, 3);
+  placeOnLattice(octave, xs, zs, bytes);
   let at: usize = 0;
-  let u = add(dot2(uPerX, uPerZ, v128.load(xs), v128.load(zs)), anchorU);
-  let v = add(dot2(vPerX, vPerZ, v128.load(xs), v128.load(zs)), anchorV);
+  let u = v128.load(PLACES);
+  let v = v128.load(PLACES, 16);
   while (at < bytes) {
     const cellU = f32x4.floor(u);
     const cellV = f32x4.floor(v);
@@ -72,13 +89,11 @@ export function perlin2(octave: usize, xs: usize, _ys: usize, zs: usize, sums: u
       const far = mix(dot2(a01, b01, f, g1), dot2(a11, b11, f1, g1), across);
       accumulate(sums + at, mix(near, far, fade(g, six, fifteen, ten)), scale);
       at += 16;
-      const x = v128.load(xs + at);
-      const z = v128.load(zs + at);
-      u = add(dot2(uPerX, uPerZ, x, z), anchorU);
-      v = add(dot2(vPerX, vPerZ, x, z), anchorV);
+      u = v128.load(PLACES + 2 * at);
+      v = v128.load(PLACES + 2 * at, 16);
       f = sub(u, cellU);
       g = sub(v, cellV);
-    } while (at < bytes && !v128.any_true(i32x4.ge_u(i32x4.max_u(f, g), one)));
+    } while (i32x4.bitmask(i32x4.lt_s(i32x4.min_u(i32x4.max_u(f, g), one), one)) === 15);
   }
 }
 
