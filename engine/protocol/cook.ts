@@ -3,6 +3,7 @@ import type { FieldInfo, Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Problem } from '../../graph-runtime/document/check.ts';
 import type { Graph, Json } from '../../graph-runtime/document/types.ts';
+import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 
 export type WindowRequest = Omit<ReadOptions, 'signal'>;
 export type ResultDescription = { readonly id: string } & ({ readonly kind: 'geometry' } | FieldInfo);
@@ -34,12 +35,25 @@ interface OfResult extends OfCook {
   readonly target: string;
 }
 
+export interface Evaluation {
+  readonly path: readonly string[];
+  readonly spec: ParamSpec;
+  readonly saved: Json;
+}
+
+export interface Evaluated {
+  readonly value?: Json;
+  readonly error?: string;
+}
+
 export interface CookCalls {
   'cook.open'(request: OfCook & CookRequest): void;
   /** What `talus check` would say. */
   'cook.check'(request: OfCook): Problem[];
   /** A node's parameters, those that are valid, with their expressions worked out: the page may not compile code. */
   'cook.values'(request: OfCook & { node: string }): Record<string, Json>;
+  /** A value as a parameter of that kind would have it, in the graph at `path` and at a loop's first pass. */
+  'cook.evaluate'(request: OfCook & Evaluation): Evaluated;
   'cook.describe'(request: OfResult): ResultDescription;
   'cook.windowIds'(request: OfResult & { windows: readonly WindowRequest[] }): string[];
   'cook.run'(request: OfCook & { nodes?: readonly string[] }): CookReport;

@@ -109,7 +109,8 @@ function Canvas({ place }: { place: string }) {
         onPointerLeave={() => view.setPointer(undefined)}
         onPointerDownCapture={({ target, currentTarget }) => {
           remember();
-          if (!(target instanceof HTMLTextAreaElement)) currentTarget.closest<HTMLElement>('[data-panel]')?.focus();
+          if (!(target instanceof HTMLTextAreaElement))
+            currentTarget.closest<HTMLElement>('[data-panel]')?.focus({ focusVisible: false });
         }}
         onDoubleClick={({ target }) => (target as Element).matches('.react-flow__pane') && offerNodes(view)}
       >

@@ -9,8 +9,8 @@ import { sameJson } from '../state/nesting.ts';
 import { toast } from '../state/toasts.ts';
 import { AnyControl } from './controls/AnyControl.tsx';
 import { ScopedEditor } from './controls/CodeControls.tsx';
+import { useEvaluated } from './evaluating.ts';
 import { unitSign } from './numbers.ts';
-import { evaluate, useSurroundings } from './surroundings.ts';
 import { describeValue, expressionFor, labelOf } from './values.ts';
 
 interface ParamRowProps {
@@ -23,15 +23,14 @@ interface ParamRowProps {
   /** Has no default to differ from, as a graph parameter does not. */
   readonly required?: boolean;
   onSave(value: Json | undefined): void;
-  /** More for its menu. */
-  items?(): MenuItem[];
+  /** More for its menu, given its value with any expression worked out. */
+  items?(value: Json | undefined): MenuItem[];
 }
 
 const isWide = (spec: ParamSpec): boolean => ['ramp', 'rows', 'list', 'code', 'channels'].includes(spec.kind);
 
 /** One parameter: its label, its control or its expression, and its menu. */
 export function ParamRow({ name, spec, saved, plain, required, onSave, items }: ParamRowProps) {
-  const { scope } = useSurroundings();
   const [menuAt, setMenuAt] = useState<Anchor>();
   /** An expression is being written for a value that has none to start from. */
   const [drafting, setDrafting] = useState(false);
@@ -42,7 +41,7 @@ export function ParamRow({ name, spec, saved, plain, required, onSave, items }: 
   const hasExpression = isExpression(value) && !isSource;
   const showsExpression = hasExpression || drafting;
   const isChanged = !required && !sameJson(value, spec.default);
-  const { value: result, error } = evaluate(scope, spec, value);
+  const { value: result, error } = useEvaluated(spec, value);
   const save = (changed: Json) => {
     if (plain && [changed].flat().some(isExpression))
       toast('This takes a value, not an expression.', { tone: 'error' });
@@ -80,7 +79,7 @@ export function ParamRow({ name, spec, saved, plain, required, onSave, items }: 
       disabled: isSource || plain,
       run: showsExpression ? toValue : toExpression,
     },
-    ...(items ? ['separator' as const, ...items()] : []),
+    ...(items ? ['separator' as const, ...items(hasExpression ? result : value)] : []),
   ];
   const sign = 'unit' in spec ? unitSign(spec).replace('m', ' m') : '';
 

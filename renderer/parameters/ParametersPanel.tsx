@@ -2,7 +2,7 @@ import { Download, LogIn } from 'lucide-react';
 import { useMemo } from 'react';
 import { setParam } from '../../graph-runtime/document/edits/nodes.ts';
 import { paramSpecsOf } from '../../graph-runtime/document/params.ts';
-import { own } from '../../graph-runtime/document/types.ts';
+import { isExpression, own } from '../../graph-runtime/document/types.ts';
 import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
 import { Button } from '../controls/Button.tsx';
 import { runExports } from '../files/exporting.tsx';
@@ -16,6 +16,7 @@ import { edit, pathOf, useDocument } from '../state/document.ts';
 import { useScope } from '../state/site.ts';
 import { attempt } from '../state/toasts.ts';
 import { TextField } from './controls/TextField.tsx';
+import { useNodeValues } from './evaluating.ts';
 import { GraphPanel } from './GraphPanel.tsx';
 import { Figures, HelpText, WireOrder } from './NodeDetails.tsx';
 import { ParamRow } from './ParamRow.tsx';
@@ -23,7 +24,7 @@ import './parameters.css';
 import './controls/controls.css';
 import { promoteItems } from './promoting.ts';
 import { Section } from './Section.tsx';
-import { evaluate, SurroundingsContext, useSurroundings } from './surroundings.ts';
+import { SurroundingsContext, useSurroundings } from './surroundings.ts';
 import { labelOf, savedOr, shownSpecs } from './values.ts';
 
 function NodeParams({ name, type }: { name: string; type: NodeType }) {
@@ -31,10 +32,15 @@ function NodeParams({ name, type }: { name: string; type: NodeType }) {
   const { path } = useDocument.getState();
   const node = scope.graph.nodes[name];
   const specs = paramSpecsOf(node, type);
-  const shown = shownSpecs(
-    specs,
-    (param) => own(specs, param) && evaluate(scope, specs[param], savedOr(node.params, param, specs[param])).value,
+  const conditions = Object.values(specs).flatMap(({ showIf = {} }) => Object.keys(showIf));
+  const evaluated = useNodeValues(
+    pathOf(name),
+    conditions.some((param) => isExpression(own(node.params, param))),
   );
+  const shown = shownSpecs(specs, (param) => {
+    const saved = savedOr(node.params, param, own(specs, param));
+    return isExpression(saved) ? own(evaluated, param) : saved;
+  });
   const rowsOf = (section: string | undefined) =>
     shown
       .filter(([, spec]) => spec.section === section)
@@ -45,7 +51,7 @@ function NodeParams({ name, type }: { name: string; type: NodeType }) {
           spec={spec}
           saved={own(node.params, param)}
           onSave={(value) => edit(`Set ${labelOf(param, spec)}`, (graph) => setParam(graph, name, param, value), path)}
-          items={() => promoteItems({ node: name, param, spec }, savedOr(node.params, param, spec))}
+          items={(value) => promoteItems({ node: name, param, spec }, value)}
         />
       ));
   const sections = [...new Set(shown.flatMap(([, { section }]) => section ?? []))];

@@ -1,9 +1,9 @@
 /** Numbers as people type and read them. Nothing here depends on the locale. */
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import type { Json } from '../../graph-runtime/document/types.ts';
-import { evaluateExpression, namesUsedBy } from '../../graph-runtime/language/expression.ts';
-import { codeTokens } from '../../graph-runtime/language/lexer.ts';
+import { namesUsedBy } from '../../graph-runtime/language/expression.ts';
 import type { ParamSpec } from '../../graph-runtime/node/param.ts';
+import { calculate } from './arithmetic.ts';
 
 export type NumberRange = Pick<Extract<ParamSpec, { kind: 'vector' }>, 'min' | 'above' | 'max' | 'soft' | 'unit'> & {
   readonly whole?: boolean;
@@ -28,16 +28,6 @@ export const unitSign = ({ unit }: NumberRange, inPercent = false): string =>
 export function shownNumber(value: number, { unit }: NumberRange, inPercent: boolean): string {
   if (unit !== 'slope' || !inPercent) return formatNumber(value);
   return value >= 90 ? '90°' : formatNumber(percentOf(value), 4);
-}
-
-/** Whole numbers are written as floats, so that 1/2 is a half. */
-function calculate(source: string): number {
-  const floats = codeTokens(source).map(({ kind, text }) =>
-    kind === 'number' && /^\d+$/.test(text) ? `${text}.0` : text,
-  );
-  const result = evaluateExpression(floats.join(' '), () => undefined);
-  if (typeof result !== 'number') throw new Error(`"${source}" is not a number.`);
-  return result;
 }
 
 /** Holds a number within the hard limits. One that must be above a bound cannot be, and is refused. */

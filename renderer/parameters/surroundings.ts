@@ -2,11 +2,9 @@
 import { createContext, useContext } from 'react';
 import { DOMAINS } from '../../graph-runtime/data/geometry.ts';
 import { portsIn } from '../../graph-runtime/document/edits/wires.ts';
-import { resolveValue, type Scope } from '../../graph-runtime/document/params.ts';
-import { type Json, own } from '../../graph-runtime/document/types.ts';
+import type { Scope } from '../../graph-runtime/document/params.ts';
+import { own } from '../../graph-runtime/document/types.ts';
 import { wiresOf } from '../../graph-runtime/document/wiring.ts';
-import { messageOf } from '../../graph-runtime/errors.ts';
-import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 import type { KnownAttribute } from '../code/CodeEditor.tsx';
 import { pathOf } from '../state/document.ts';
 import type { RemoteResult } from '../state/remoteCook.ts';
@@ -21,14 +19,6 @@ export interface Surroundings {
 
 export const SurroundingsContext = createContext<Surroundings | undefined>(undefined);
 export const useSurroundings = (): Surroundings => useContext(SurroundingsContext) as Surroundings;
-
-export function evaluate(scope: Scope, spec: ParamSpec, saved: Json): { value?: Json; error?: string } {
-  try {
-    return { value: resolveValue(scope, spec, saved) };
-  } catch (error) {
-    return { error: messageOf(error) };
-  }
-}
 
 export interface InputNames {
   /** Attributes, or the layers of a field. */

@@ -1,9 +1,19 @@
 import type { Cook, FieldResult, GeometryResult, Progress, Runtime } from '../../../graph-runtime/cook/api.ts';
-import { Cancelled } from '../../../graph-runtime/errors.ts';
+import { scopeOf } from '../../../graph-runtime/document/edits/site.ts';
+import { resolveValue } from '../../../graph-runtime/document/params.ts';
+import { Cancelled, messageOf } from '../../../graph-runtime/errors.ts';
 import type { Run } from '../../batch/runBatch.ts';
 import { withFarm } from '../../farm/withFarm.ts';
 import { findProblems } from '../../graphFile.ts';
-import type { CookActivity, CookCalls, CookRequest, CookTransfers, ResultDescription } from '../../protocol/cook.ts';
+import type {
+  CookActivity,
+  CookCalls,
+  CookRequest,
+  CookTransfers,
+  Evaluated,
+  Evaluation,
+  ResultDescription,
+} from '../../protocol/cook.ts';
 import type { Caller, Topic } from '../handlers.ts';
 import { valuesOf } from '../values.ts';
 
@@ -42,6 +52,13 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
   return {
     check: () => findProblems(graph, folder, runtime.registry),
     values: (node: string) => valuesOf(graph, node, runtime.registry),
+    evaluate({ path, spec, saved }: Evaluation): Evaluated {
+      try {
+        return { value: resolveValue(scopeOf({ root: graph, path, catalogue: runtime.registry }), spec, saved) };
+      } catch (error) {
+        return { error: messageOf(error) };
+      }
+    },
     async use<Value>(work: (cook: Cook) => Promise<Value>): Promise<Value> {
       waiting++;
       reportSoon();
@@ -101,6 +118,7 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
       },
       'cook.check': ({ cook: id }) => cooks.get(id)?.check() ?? Promise.reject(new Cancelled()),
       'cook.values': ({ cook: id, node }) => cooks.get(id)?.values(node) ?? Promise.reject(new Cancelled()),
+      'cook.evaluate': ({ cook: id, ...asked }) => cooks.get(id)?.evaluate(asked) ?? Promise.reject(new Cancelled()),
       'cook.describe': ({ cook: id, target }) => withCook(id, async (cook) => describe(await cook.result(target))),
       'cook.windowIds': ({ cook: id, target, windows }) =>
         withCook(id, async (cook) => {

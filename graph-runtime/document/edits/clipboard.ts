@@ -4,11 +4,11 @@ import { updateGraphAt } from '../nesting.ts';
 import type { Scope } from '../params.ts';
 import { parseDocument } from '../parse.ts';
 import { serialiseDocument } from '../serialise.ts';
-import { FORMAT_VERSION, type Graph, type GraphParameter, isExpression, own, type TalusDocument } from '../types.ts';
+import { FORMAT_VERSION, type Graph, own, type TalusDocument } from '../types.ts';
 import { splitWire } from '../wiring.ts';
 import { extentOf, mergeLayouts, moveGraphTo, withLayout } from './layout.ts';
 import { renameNodes } from './nodes.ts';
-import { setParameter } from './parameters.ts';
+import { parameterIn, setParameter } from './parameters.ts';
 import { avoidClashes, onlyEntries, withFields } from './records.ts';
 import { mapReferences, resolveReference } from './references.ts';
 import { type Site, scopeOf } from './site.ts';
@@ -32,14 +32,6 @@ export function partOf(graph: Graph, { nodes, annotations = [] }: Picked): Graph
     { nodes: onlyEntries(graph.nodes, nodes) },
     { nodes: onlyEntries(layout?.nodes, nodes), annotations: onlyEntries(layout?.annotations, annotations) },
   );
-}
-
-/** The nearest parameter of that name, with the value that its subnet gives it. */
-function parameterIn({ graph, outer }: Scope, name: string): GraphParameter | undefined {
-  const parameter = own(graph.parameters, name);
-  if (!parameter) return outer && parameterIn(outer.place, name);
-  const set = outer && own(outer.place.graph.nodes[outer.name].params, name);
-  return set === undefined || isExpression(set) ? parameter : { ...parameter, value: set };
 }
 
 /** Adds the graph parameters that a part uses, and those that they use. */

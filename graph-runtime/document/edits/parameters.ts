@@ -4,7 +4,7 @@ import { KEYWORDS } from '../../language/lexer.ts';
 import { isItemType } from '../../language/types.ts';
 import type { ParamSpec } from '../../node/param.ts';
 import { updateGraphAt } from '../nesting.ts';
-import { lookUp, type Scope } from '../params.ts';
+import type { Scope } from '../params.ts';
 import { type Graph, type GraphParameter, isExpression, isRecord, type Json, own } from '../types.ts';
 import { setParam } from './nodes.ts';
 import {
@@ -23,6 +23,14 @@ import { type Site, scopeOf } from './site.ts';
 /** `undefined` removes it, whoever uses it. */
 export function setParameter(graph: Graph, name: string, parameter: GraphParameter | undefined): Graph {
   return withFields(graph, { parameters: withEntry(graph.parameters, name, parameter) });
+}
+
+/** The nearest parameter of that name, with the value that its subnet gives it. */
+export function parameterIn({ graph, outer }: Scope, name: string): GraphParameter | undefined {
+  const parameter = own(graph.parameters, name);
+  if (!parameter) return outer && parameterIn(outer.place, name);
+  const set = outer && own(outer.place.graph.nodes[outer.name].params, name);
+  return set === undefined || isExpression(set) ? parameter : { ...parameter, value: set };
 }
 
 export function moveParameter(graph: Graph, name: string, by: number): Graph {
@@ -75,8 +83,9 @@ export function removeParameter(site: Site, name: string): Graph {
   const { path, catalogue } = site;
   const leadsHere = (from: readonly string[], reference: string) =>
     sameTarget(resolveReference({ ...site, path: from }, reference), { owner: path, name });
+  const kept = parameterIn(scopeOf(site), name)?.value ?? null;
   const inlineValue = (value: Json, from: readonly string[]): Json => {
-    if (isExpression(value)) return leadsHere(from, value.expr.trim()) ? (lookUp(scopeOf(site), name) as Json) : value;
+    if (isExpression(value)) return leadsHere(from, value.expr.trim()) ? kept : value;
     return isRecord(value) ? mapEntries(value, (item) => inlineValue(item, from)) : value;
   };
   const inlineGraph = (graph: Graph, from: readonly string[]): Graph => {

@@ -1,12 +1,14 @@
 import { useMemo } from 'react';
 import { withEntry } from '../../../graph-runtime/document/edits/records.ts';
 import { specOfParameter } from '../../../graph-runtime/document/params.ts';
-import { type Json, own } from '../../../graph-runtime/document/types.ts';
+import { isExpression, type Json, own } from '../../../graph-runtime/document/types.ts';
 import { type Channel, channelsOf } from '../../../graph-runtime/language/channels.ts';
 import type { ParamSpec } from '../../../graph-runtime/node/param.ts';
+import { pathOf } from '../../state/document.ts';
+import { useNodeValues } from '../evaluating.ts';
 import { ParamRow } from '../ParamRow.tsx';
 import { promoteItems } from '../promoting.ts';
-import { evaluate, useSurroundings } from '../surroundings.ts';
+import { useSurroundings } from '../surroundings.ts';
 import { asRecord, asText, savedOr } from '../values.ts';
 import type { ControlProps } from './control.ts';
 
@@ -22,9 +24,11 @@ export function ChannelsControl({ param, value, onChange }: ControlProps<'channe
   const node = own(scope.graph.nodes, name);
   const specs = Object.entries((node && scope.catalogue.find(node.type, node.version)?.params) ?? {});
   const sources = specs.filter(([, spec]) => spec.kind === 'code');
-  const code = sources
-    .map(([key, spec]) => asText(evaluate(scope, spec, savedOr(node?.params, key, spec)).value))
-    .join('\n');
+  const evaluated = useNodeValues(
+    pathOf(name),
+    sources.some(([key]) => isExpression(own(node?.params, key))),
+  );
+  const code = sources.map(([key, spec]) => asText(own(evaluated, key) ?? savedOr(node?.params, key, spec))).join('\n');
   const channels = useMemo(
     () => channelsOf(code).map((channel) => [channel.name, specOfChannel(channel)] as const),
     [code],
@@ -39,7 +43,7 @@ export function ChannelsControl({ param, value, onChange }: ControlProps<'channe
       spec={spec}
       saved={own(values, channel)}
       onSave={(saved) => onChange(withEntry(values, channel, saved))}
-      items={() => promoteItems({ node: name, param, channel, spec }, savedOr(values, channel, spec))}
+      items={(current) => promoteItems({ node: name, param, channel, spec }, current)}
     />
   ));
 }

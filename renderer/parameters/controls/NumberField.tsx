@@ -1,5 +1,5 @@
 import type { KeyboardEvent, PointerEvent } from 'react';
-import { lookUp } from '../../../graph-runtime/document/params.ts';
+import { namesInScope } from '../../../graph-runtime/document/params.ts';
 import { isExpression, type Json } from '../../../graph-runtime/document/types.ts';
 import { setSetting, useSetting } from '../../state/settings.ts';
 import { attempt } from '../../state/toasts.ts';
@@ -35,7 +35,7 @@ export function NumberField({ label, value, range = {}, axis, plain, onChange }:
   const sign = unitSign(range, inPercent);
 
   const commit = (text: string) => {
-    const knows = (name: string) => !plain && lookUp(scope, name) !== undefined;
+    const knows = (name: string) => !plain && (name.includes('/') || namesInScope(scope).includes(name));
     const typed = readTyped(text, { range, current, inPercent, knows });
     if (plain && isExpression(typed)) throw new Error('This takes a number, not an expression.');
     onChange(typed);
