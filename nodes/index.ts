@@ -9,6 +9,7 @@ import { landscapeNodes } from './landscape/index.ts';
 import { maskNodes } from './mask/index.ts';
 import { scriptNodes } from './script/index.ts';
 import { terrainNodes } from './terrain/index.ts';
+import { tileNodes } from './tiles/index.ts';
 
 /** In the order that search and the reference list them. */
 export const families: Families = {
@@ -22,4 +23,5 @@ export const families: Families = {
   script: scriptNodes,
   flow: flowNodes,
   file: fileNodes,
+  tiles: tileNodes,
 };

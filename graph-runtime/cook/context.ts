@@ -21,12 +21,26 @@ export interface RuntimeContext {
 /** What lasts as long as one cook. */
 export interface CookContext extends RuntimeContext {
   readonly options: CookOptions;
+  /** The graph's folder, and the output folder. */
+  readonly folder: string;
   readonly out: string;
   readonly cancellation: Cancellation;
   readonly reporter: Reporter;
   readonly inputFiles: InputFiles;
   /** The node that wrote each file so far, and the hash of what it wrote. */
   readonly writers: Map<string, { readonly node: string; readonly hash: string }>;
+  /** The writing that this run has begun, so that a node which several wait for writes once. */
+  readonly writes: Map<object, Promise<unknown>>;
+  readonly tileSets: TileSetOutcome[];
+}
+
+export interface TileSetOutcome {
+  readonly node: string;
+  readonly manifest: string;
+  /** Of several shards, one alone finds that the set was finished `here`, and takes on what follows. */
+  readonly finished: 'here' | 'elsewhere' | 'not yet';
+  readonly recipe: string;
+  files(): string[];
 }
 
 /** The node that a stage works for. Nothing of it but `version` enters a key. */

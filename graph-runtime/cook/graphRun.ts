@@ -2,6 +2,7 @@
  * One pass over one graph: the whole document, a subnet, or a step of a loop. It plans a node when it is first asked
  * for, so whatever nothing needs is never touched.
  */
+import { hashJson } from '../cache/hash.ts';
 import { allInOrder } from '../concurrency.ts';
 import type { DataKind } from '../data/field.ts';
 import { type Finding, resolveParams, structureFindings } from '../document/check.ts';
@@ -22,20 +23,27 @@ import { type Flow, isField, type NestedRun } from '../node/plan.ts';
 import type { Catalogue } from '../node/registry.ts';
 import type { CookContext } from './context.ts';
 import { type Flows, maskOf, type Params, planNode, type WiredInputs } from './planNode.ts';
-import { createPlanner } from './planner.ts';
+import { createPlanner, type Surroundings } from './planner.ts';
 
 interface PlannedNode {
   readonly outputs: Flows;
   readonly write?: () => Promise<unknown>;
+  /** The wires that it reads, by port. */
+  readonly wires: Wires;
+  /** Its type and parameters, and the files that it looked for. */
+  readonly settings: unknown;
 }
+
+type Wires = Readonly<Record<string, readonly string[]>>;
 
 const kindOf = (flow: Flow): DataKind => (isField(flow) ? flow.kind : 'geometry');
 
-/** The nodes that write files, or that hold one that does. */
+/** The nodes that write files with the rest of the graph, or that hold one that does. */
 export function writersOf(graph: Graph, catalogue: Catalogue): string[] {
   return Object.keys(graph.nodes).filter((name) => {
     const { type, version, bypass, graph: inner } = graph.nodes[name];
-    return !bypass && (catalogue.find(type, version)?.writesFiles || (inner && writersOf(inner, catalogue).length > 0));
+    const { writesFiles, onRequest } = catalogue.find(type, version) ?? {};
+    return !bypass && ((writesFiles && !onRequest) || (inner && writersOf(inner, catalogue).length > 0));
   });
 }
 
@@ -51,6 +59,13 @@ function shapeOf(graph: Graph, catalogue: Catalogue): Shape {
   return { loop: findLoop(graph), writers: writersOf(graph, catalogue), findings: new Map(), inner: new Map() };
 }
 
+/** What a pass over a nested graph knows of the node that holds it. */
+interface Holder extends Pick<Surroundings, 'recipe' | 'writeSources'> {
+  readonly prefix: string;
+  readonly run: NestedRun;
+  readonly shape: Shape;
+}
+
 export class GraphRun {
   readonly scope: Scope;
   private readonly cook: CookContext;
@@ -58,16 +73,19 @@ export class GraphRun {
   private readonly prefix: string;
   private readonly run: NestedRun;
   private readonly shape: Shape;
+  private readonly holder: Holder | undefined;
   private readonly planned = new Map<string, Promise<PlannedNode>>();
+  private readonly ready = new Map<string, PlannedNode>();
   /** By holder: every pass if the graph inside writes files, else the last. */
   private readonly passes = new Map<string, GraphRun[]>();
 
-  constructor(cook: CookContext, scope: Scope, prefix = '', run: NestedRun = { inputs: {} }, shape?: Shape) {
+  constructor(cook: CookContext, scope: Scope, holder?: Holder) {
     this.cook = cook;
     this.scope = scope;
-    this.prefix = prefix;
-    this.run = run;
-    this.shape = shape ?? shapeOf(scope.graph, scope.catalogue);
+    this.holder = holder;
+    this.prefix = holder?.prefix ?? '';
+    this.run = holder?.run ?? { inputs: {} };
+    this.shape = holder?.shape ?? shapeOf(scope.graph, scope.catalogue);
   }
 
   async flowOf(wire: string): Promise<Flow> {
@@ -91,15 +109,54 @@ export class GraphRun {
 
   /** Writes the files of a node and of those inside it. False if there are none to write. */
   async write(name: string): Promise<boolean> {
-    if (!this.shape.writers.includes(name)) return false;
-    const { write } = await this.planOf(name);
-    const inner = (this.passes.get(name) ?? []).map((pass) =>
-      allInOrder(pass.shape.writers.map((item) => pass.write(item))),
-    );
-    await allInOrder<unknown>([write?.(), ...inner]).catch((error: unknown) => {
+    const node = own(this.scope.graph.nodes, name);
+    const requested = node && !node.bypass && this.scope.catalogue.find(node.type, node.version)?.onRequest;
+    if (!requested && !this.shape.writers.includes(name)) return false;
+    const planned = await this.planOf(name);
+    const writeAll = (): Promise<unknown> => {
+      const passes = this.passes.get(name) ?? [];
+      const inner = passes.flatMap((pass) => pass.shape.writers.map((item) => pass.write(item)));
+      return allInOrder<unknown>([planned.write?.(), ...inner]);
+    };
+    const writing = this.cook.writes.get(planned) ?? writeAll();
+    this.cook.writes.set(planned, writing);
+    await writing.catch((error: unknown) => {
       throw this.cook.reporter.logOf(this.prefix + name).blame(error);
     });
     return true;
+  }
+
+  /** The planned nodes that feed some wires, nearest first. */
+  private sourcesOf(wires: Wires): string[] {
+    const nodesOn = (some: Wires): string[] =>
+      Object.values(some).flatMap((all) => all.map((wire) => splitWire(wire).node));
+    const found = new Set(nodesOn(wires));
+    for (const name of found) for (const source of nodesOn(this.ready.get(name)?.wires ?? {})) found.add(source);
+    return [...found];
+  }
+
+  /** Nodes count by their place in the walk, so that names do not enter it. */
+  private recipeOf(wires: Wires): string {
+    const sources = this.sourcesOf(wires);
+    const places = new Map(sources.map((name, index) => [name, index]));
+    const placeOf = (wire: string): unknown => ({ ...splitWire(wire), node: places.get(splitWire(wire).node) });
+    const numbered = (some: Wires = {}): unknown => Object.entries(some).map(([port, all]) => [port, all.map(placeOf)]);
+    const steps = sources.map((name) => {
+      const planned = this.ready.get(name);
+      const inside = this.passes.get(name)?.at(-1);
+      const results = inside && [...boundaryOf(inside.scope.graph, 'output')].map(([port, node]) => [port, [node]]);
+      return [planned?.settings, numbered(planned?.wires), results && inside.recipeOf(Object.fromEntries(results))];
+    });
+    return hashJson([numbered(wires), steps]);
+  }
+
+  private async writeSources(wires: Wires): Promise<string[]> {
+    const sources = this.sourcesOf(wires);
+    const writers = sources.filter((name) => this.shape.writers.includes(name));
+    const fromOutside = sources.some((name) => this.scope.graph.nodes[name].type === 'input');
+    const outer = (fromOutside && (await this.holder?.writeSources())) || [];
+    await allInOrder(writers.map((name) => this.write(name)));
+    return [...writers.map((name) => this.prefix + name), ...outer];
   }
 
   private planOf(name: string): Promise<PlannedNode> {
@@ -108,7 +165,7 @@ export class GraphRun {
       const log = this.cook.reporter.logOf(this.prefix + name);
       // `then` ends the call stack, which a long chain of nodes would overflow.
       planned = Promise.resolve()
-        .then(() => this.plan(name))
+        .then(async () => this.ready.set(name, await this.plan(name)).get(name) as PlannedNode)
         .catch((error: unknown) => Promise.reject(log.blame(error)));
       this.planned.set(name, planned);
     }
@@ -128,8 +185,14 @@ export class GraphRun {
     if (node.bypass) return this.bypass(name, type);
     const definition = cook.registry.definitionOf(type);
     const params = await this.paramsOf(name, type, definition);
-    const inputs = await this.inputsOf(name, type, (wires) => definition.choose?.(params, wires));
+    const wires = this.wiresTo(name, type, (count) => definition.choose?.(params, count));
+    const inputs = await this.inputsOf(name, type, wires);
     const path = this.prefix + name;
+    const fingerprints: string[] = [];
+    const upstream = {
+      recipe: () => hashJson([this.recipeOf(wires), this.holder?.recipe(), this.run.variables]),
+      writeSources: () => this.writeSources(wires),
+    };
     const planner = createPlanner(
       {
         cook,
@@ -138,8 +201,14 @@ export class GraphRun {
         repeated: this.run.repeated ?? false,
       },
       {
+        ...upstream,
+        async file(wanted) {
+          const file = await cook.inputFiles.find(wanted);
+          if (file) fingerprints.push(file.fingerprint);
+          return file;
+        },
         mask: () => maskOf(inputs, params),
-        nested: (run) => this.nested(name, run),
+        nested: (run) => this.nested(name, run, upstream),
         outerInput: (port) => own(this.run.inputs, port),
         variable: (variable) => lookUp(scope, variable),
         viewedStep: own(cook.options.steps, path),
@@ -150,6 +219,8 @@ export class GraphRun {
     return {
       outputs: Object.fromEntries(order.map((port) => [port, own(outputs, port)])),
       write: definition.write?.bind(definition, inputs as never, params, planner),
+      wires,
+      settings: [type.type, type.version, definition.revision, params, fingerprints.toSorted()],
     };
   }
 
@@ -159,7 +230,8 @@ export class GraphRun {
     const [wire] = Object.keys(inputs).flatMap((port) => wiresOf(node, port));
     if (wire === undefined) throw new Error('It is bypassed, and has no input to pass on.');
     const flow = await this.flowOf(wire);
-    return { outputs: Object.fromEntries(Object.keys(outputs).map((port) => [port, flow])) };
+    const passedOn = Object.fromEntries(Object.keys(outputs).map((port) => [port, flow]));
+    return { outputs: passedOn, wires: { in: [wire] }, settings: 'bypassed' };
   }
 
   private async paramsOf(name: string, type: NodeType, definition: NodeDefinition): Promise<Params> {
@@ -175,16 +247,20 @@ export class GraphRun {
     return params;
   }
 
-  private async inputsOf(
-    name: string,
-    type: NodeType,
-    choose: (wires: number) => number | undefined,
-  ): Promise<WiredInputs> {
+  private wiresTo(name: string, type: NodeType, choose: (wires: number) => number | undefined): Wires {
     const node = this.scope.graph.nodes[name];
-    const ports = Object.entries(portsOf(node, type).inputs).map(async ([port, { kinds, many }], index) => {
+    const ports = Object.keys(portsOf(node, type).inputs).map((port, index) => {
       const all = wiresOf(node, port);
       const chosen = index === 0 ? choose(all.length) : undefined;
-      const wires = chosen === undefined ? all : all.slice(chosen, chosen + 1);
+      return [port, chosen === undefined ? all : all.slice(chosen, chosen + 1)];
+    });
+    return Object.fromEntries(ports);
+  }
+
+  private async inputsOf(name: string, type: NodeType, wired: Wires): Promise<WiredInputs> {
+    const node = this.scope.graph.nodes[name];
+    const ports = Object.entries(portsOf(node, type).inputs).map(async ([port, { kinds, many }]) => {
+      const wires = wired[port];
       const flows = await allInOrder(wires.map((wire) => this.flowOf(wire)));
       const wrong = flows.findIndex((flow) => !kinds.includes(kindOf(flow)));
       if (wrong >= 0) throw new Error(describeMismatch(port, kinds, wires[wrong], [kindOf(flows[wrong])]));
@@ -193,14 +269,23 @@ export class GraphRun {
     return Object.fromEntries(await allInOrder(ports));
   }
 
-  private async nested(name: string, run: NestedRun): Promise<Record<string, Flow>> {
+  private async nested(
+    name: string,
+    run: NestedRun,
+    upstream: Pick<Holder, 'recipe' | 'writeSources'>,
+  ): Promise<Record<string, Flow>> {
     const { catalogue } = this.scope;
     const graph = this.scope.graph.nodes[name].graph as Graph;
     const shape = this.shape.inner.get(name) ?? shapeOf(graph, catalogue);
     this.shape.inner.set(name, shape);
     const scope = { graph, catalogue, variables: run.variables, outer: { place: this.scope, name } };
     const repeated = run.repeated || this.run.repeated;
-    const pass = new GraphRun(this.cook, scope, `${this.prefix}${name}/`, { ...run, repeated }, shape);
+    const pass = new GraphRun(this.cook, scope, {
+      ...upstream,
+      prefix: `${this.prefix}${name}/`,
+      run: { ...run, repeated },
+      shape,
+    });
     const passes = (shape.writers.length > 0 && this.passes.get(name)) || [];
     passes.push(pass);
     this.passes.set(name, passes);

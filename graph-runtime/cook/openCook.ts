@@ -32,7 +32,8 @@ export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOpt
   const reporter = new Reporter(options.onProgress);
   const inputFiles = new InputFiles(runtime, folder, cancellation, options.onRead);
   const out = resolve(options.out ?? folder);
-  const cook: CookContext = { ...runtime, options, out, cancellation, reporter, inputFiles, writers: new Map() };
+  const writing = { writers: new Map(), writes: new Map(), tileSets: [] };
+  const cook: CookContext = { ...runtime, options, folder, out, cancellation, reporter, inputFiles, ...writing };
   const top = new GraphRun(cook, { graph, catalogue: runtime.registry });
 
   const close = (): void => {
@@ -74,6 +75,8 @@ export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOpt
     },
     async run(targets = writersOf(graph, runtime.registry)) {
       cook.writers.clear();
+      cook.writes.clear();
+      cook.tileSets.length = 0;
       reporter.files.length = 0;
       await Promise.all([...new Set(targets)].filter(isOurs).map(runOne));
       return reporter.report(graph);

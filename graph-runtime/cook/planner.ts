@@ -3,16 +3,21 @@ import type { FieldInfo } from '../data/field.ts';
 import { latticeAtLevel, sameLattice } from '../data/lattice.ts';
 import type { Field, FieldRead, Planner, Writer } from '../node/plan.ts';
 import { applyMask, fromWhole } from '../workers/builtInStages.ts';
+import { act, upstreamFiles } from './actions.ts';
 import type { BlockInputSource } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
 import { Grid, type GridSpec } from './grid.ts';
 import { type LayerSource, LazyField } from './lazyField.ts';
 import { type CallInputs, LazyValue, StageCall } from './stageCall.ts';
-import { workThrough } from './workItems.ts';
 import { writeFiles } from './writeFiles.ts';
+import { writeTiles } from './writeTiles.ts';
 
 /** What a planner takes from the node's place in its graph. */
-export type Surroundings = Pick<Planner, 'mask' | 'nested' | 'outerInput' | 'variable' | 'viewedStep'>;
+export interface Surroundings
+  extends Pick<Planner, 'file' | 'mask' | 'nested' | 'outerInput' | 'recipe' | 'variable' | 'viewedStep'> {
+  /** Has the nodes upstream write their files, and gives their paths. */
+  writeSources(): Promise<string[]>;
+}
 
 function byLevel<Value>(make: (level: number) => Value): (level: number) => Value {
   const made: Value[] = [];
@@ -59,7 +64,8 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
     ...surroundings,
     memory: cook.memory,
     width: cook.store.workers.size + 1,
-    file: (path) => cook.inputFiles.find(path),
+    folder: cook.folder,
+    out: cook.out,
     warn: (message) => log.addNotes({ warnings: [message], info: {} }),
     inform: (name, value) => void log.info.set(name, value),
     perLevel: (info, planLevel) => planPerLevel(node, info, planLevel),
@@ -69,9 +75,16 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
       return { get: (name) => new LazyValue(call, name) };
     },
 
-    write: (stage, inputs, args) => writeFiles(new StageCall(node, stage.name, inputs as CallInputs, args)),
+    write: async (stage, inputs, args) =>
+      (await writeFiles(new StageCall(node, stage.name, inputs as CallInputs, args))).ran,
 
-    workThrough: (items) => workThrough(node, items),
+    job: (stage, inputs, args) => ({ stage: stage.name, inputs, args }),
+
+    writeTiles: (tiles) => writeTiles(node, tiles, surroundings.recipe()),
+
+    writeUpstream: async () => upstreamFiles(cook, await surroundings.writeSources()),
+
+    act: (action) => act(node, action),
 
     blocks(stage, { like, writes, inputs, args, costly = false }) {
       const given = Object.entries(inputs as Record<string, BlockInputSource | undefined>);

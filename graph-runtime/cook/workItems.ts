@@ -1,7 +1,7 @@
 /** Works through a node's tiles. Only a few are in flight at a time, which is what bounds the memory of a large world. */
 import { inParallel } from '../concurrency.ts';
 import { Cancelled, messageOf, NodeError } from '../errors.ts';
-import type { WorkItems } from '../node/plan.ts';
+import type { TileSet } from '../node/writer.ts';
 import type { Shard, TileStatus } from './api.ts';
 import type { NodeContext } from './context.ts';
 
@@ -13,9 +13,14 @@ export function shareOf<Item>(items: readonly Item[], { index, count }: Shard = 
   return items.slice(boundary(index - 1), boundary(index));
 }
 
-export async function workThrough({ cook, log }: NodeContext, items: WorkItems): Promise<boolean> {
+/** `run` resolves to whether anything had to cook. One that fails stops no other; afterwards this throws, naming them. */
+export async function workThrough(
+  { cook, log }: NodeContext,
+  items: TileSet,
+  ours: readonly number[],
+  run: (item: number) => Promise<boolean>,
+): Promise<void> {
   const { columns, rows } = items;
-  const ours = shareOf(items.order, cook.options.shard);
   const status = new Array<TileStatus>(columns * rows).fill('skipped');
   const ms = new Array<number>(columns * rows).fill(0);
   const errors: Record<number, string> = {};
@@ -27,7 +32,7 @@ export async function workThrough({ cook, log }: NodeContext, items: WorkItems):
     const start = performance.now();
     status[item] = 'cooking';
     try {
-      status[item] = (await items.run(item)) ? 'cooked' : 'cached';
+      status[item] = (await run(item)) ? 'cooked' : 'cached';
     } catch (error) {
       status[item] = error instanceof Cancelled ? 'waiting' : 'failed';
       if (error instanceof Cancelled) throw error;
@@ -38,9 +43,9 @@ export async function workThrough({ cook, log }: NodeContext, items: WorkItems):
   });
 
   const failed = Object.keys(errors).map(Number);
-  if (failed.length === 0) return ours.length === items.order.length;
+  if (failed.length === 0) return;
   const names = failed.slice(0, NAMED_FAILURES).map((item) => items.nameOf(item));
   const more = failed.length > names.length ? ` and ${failed.length - names.length} more` : '';
-  log.error = `${failed.length} of ${ours.length} tiles failed (${names.join(', ')}${more}). ${errors[failed[0]]}`;
+  log.error = `${failed.length} of ${ours.length} tiles failed (${names.join(', ')}${more}). ${items.remedy?.() ?? errors[failed[0]]}`;
   throw new NodeError(log.path, log.error);
 }

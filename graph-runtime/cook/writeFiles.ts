@@ -1,7 +1,7 @@
 /** A receipt says which files a key wrote. While they are intact the stage does not run, and nothing above it cooks. */
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { hash } from '../cache/hash.ts';
-import { allInOrder } from '../concurrency.ts';
+import { inParallel } from '../concurrency.ts';
 import type { WrittenFile } from '../workers/job.ts';
 import type { CookContext, NodeContext } from './context.ts';
 import { stampOf, statOf } from './inputFiles.ts';
@@ -13,57 +13,77 @@ interface ReceiptLine {
   readonly stamp: string;
 }
 
-function stamped({ out }: CookContext, { path, hash }: Omit<ReceiptLine, 'stamp'>): ReceiptLine {
+export type Receipt = readonly ReceiptLine[];
+
+export function stamped({ out }: CookContext, { path, hash }: Omit<ReceiptLine, 'stamp'>): ReceiptLine {
   const stats = statOf(resolve(out, path));
   return { path, hash, stamp: stats?.isFile() ? stampOf(stats) : '' };
 }
 
-async function isIntact(cook: CookContext, line: ReceiptLine): Promise<boolean> {
-  const { stamp } = stamped(cook, line);
-  if (stamp === '' || stamp === line.stamp) return stamp !== '';
-  const { results } = await cook.store.chore(
-    { kind: 'hashFile', path: resolve(cook.out, line.path) },
-    cook.cancellation,
-  );
-  return results.hash === line.hash;
+export async function hashOfFile(cook: CookContext, path: string): Promise<string> {
+  const { results } = await cook.store.chore({ kind: 'hashFile', path: resolve(cook.out, path) }, cook.cancellation);
+  return results.hash as string;
+}
+
+export async function isIntact(cook: CookContext, receipt: Receipt): Promise<boolean> {
+  const stamps = receipt.map((line) => stamped(cook, line).stamp);
+  let intact = !stamps.includes('');
+  const touched = receipt.filter((line, index) => line.stamp !== stamps[index]);
+  await inParallel(touched, cook.store.workers.size, async (line) => {
+    if (intact && (await hashOfFile(cook, line.path)) !== line.hash) intact = false;
+  });
+  return intact;
+}
+
+export function shownPath({ out }: CookContext, full: string): string {
+  const within = relative(out, full);
+  return within.split(sep)[0] === '..' || isAbsolute(within) ? full : within.split(sep).join('/');
+}
+
+/** Refuses a file that another node of this run writes. */
+export function claimFile({ cook, log }: NodeContext, full: string, hash: string): void {
+  const earlier = cook.writers.get(full);
+  if (earlier)
+    throw new Error(`${shownPath(cook, full)} is also written by "${earlier.node}". Give each file its own name.`);
+  cook.writers.set(full, { node: log.path, hash });
 }
 
 /** A stage's files after its first, such as a manifest, may be shared with another node that gives the same bytes. */
-function reportFile({ cook, log }: NodeContext, file: WrittenFile, shareable: boolean): void {
-  const full = resolve(cook.out, file.path);
-  const within = relative(cook.out, full);
-  const path = within.split(sep)[0] === '..' || isAbsolute(within) ? full : within.split(sep).join('/');
-  const earlier = cook.writers.get(full);
-  if (shareable && earlier?.hash === file.hash) return;
-  if (earlier) throw new Error(`${path} is also written by "${earlier.node}". Give each file its own name.`);
-  cook.writers.set(full, { node: log.path, hash: file.hash });
-  cook.reporter.files.push({ path, status: file.changed ? 'written' : 'unchanged' });
+export function reportFiles(node: NodeContext, files: readonly WrittenFile[]): void {
+  const { cook } = node;
+  for (const [index, file] of files.entries()) {
+    const full = resolve(cook.out, file.path);
+    if (index > 0 && cook.writers.get(full)?.hash === file.hash) continue;
+    claimFile(node, full, file.hash);
+    cook.reporter.files.push({ path: shownPath(cook, full), status: file.changed ? 'written' : 'unchanged' });
+  }
 }
 
-export async function writeFiles(call: StageCall): Promise<boolean> {
+const receiptKey = async (call: StageCall): Promise<string> => hash(`receipt${await call.key()}`);
+
+/** The receipt of an earlier run, if its files are all as it left them. */
+export async function intactReceipt(call: StageCall): Promise<Receipt | undefined> {
+  const { cook } = call.node;
+  const receipt = cook.records.get<Receipt>(await receiptKey(call));
+  return receipt && (await isIntact(cook, receipt)) ? receipt : undefined;
+}
+
+export async function writeFiles(call: StageCall): Promise<{ ran: boolean; receipt: Receipt }> {
   const { node } = call;
   const { cook, log } = node;
-  const key = hash(`receipt${await call.key()}`);
-  const receipt = cook.records.get<ReceiptLine[]>(key);
-  const intact = receipt && (await allInOrder(receipt.map((line) => isIntact(cook, line)))).every(Boolean);
-  let files = receipt?.map((line) => ({ ...line, changed: false })) as {
-    path: string;
-    hash: string;
-    changed: boolean;
-  }[];
-  if (!intact) {
+  const earlier = await intactReceipt(call);
+  let files: readonly WrittenFile[] = earlier?.map((line) => ({ ...line, changed: false })) ?? [];
+  if (!earlier) {
     const result = await cook.store.runUncached(
       log,
       (pins, job) => call.prepare(pins, job, { out: cook.out }),
       cook.cancellation,
     );
     log.addNotes(result.notes);
-    files = [...(result.files ?? [])];
+    files = result.files ?? [];
   }
-  cook.records.set(
-    key,
-    files.map((file) => stamped(cook, file)),
-  );
-  for (const [index, file] of files.entries()) reportFile(node, file, index > 0);
-  return !intact;
+  const receipt = files.map((file) => stamped(cook, file));
+  cook.records.set(await receiptKey(call), receipt);
+  reportFiles(node, files);
+  return { ran: !earlier, receipt };
 }

@@ -110,8 +110,9 @@ export function resolveValue(scope: Scope, spec: ParamSpec, saved: Json, trail: 
   if (spec.kind === 'code' && spec.language === 'expression' && isExpression(saved)) return saved.expr;
   const evaluated = evaluateWithin(scope, saved, trail);
   const value = readParam(spec, isExpression(saved) ? fitResult(spec, evaluated) : evaluated);
-  const isPath = (spec.kind === 'inputFile' || spec.kind === 'outputFile') && typeof value === 'string';
-  return isPath && !isExpression(saved) ? fillTemplate(scope, value, spec.kind === 'outputFile', trail) : value;
+  const isOutput = spec.kind === 'outputFile' || (spec.kind === 'text' && spec.inFileNames === true);
+  const isPath = (spec.kind === 'inputFile' || isOutput) && typeof value === 'string';
+  return isPath && !isExpression(saved) ? fillTemplate(scope, value, isOutput, trail) : value;
 }
 
 function nodeParam(scope: Scope, name: string, param: string, trail: Trail): Json | undefined {

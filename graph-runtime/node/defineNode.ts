@@ -53,6 +53,8 @@ export interface NodeType {
   readonly writesFiles: boolean;
   /** It runs a program or copies files, and so only with the user's consent. */
   readonly needsConsent?: boolean;
+  /** It writes only when it is asked for by name, and not with the rest of the graph. */
+  readonly onRequest?: boolean;
 }
 
 type Shaped<Port, Value> = Port extends { readonly many: true }
@@ -92,7 +94,10 @@ export interface NodeDefinition<
   Inputs extends PortSpecs = PortSpecs,
   Outputs extends PortSpecs = PortSpecs,
   Specs extends ParamSpecs = ParamSpecs,
-> extends Pick<NodeType, 'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested' | 'needsConsent'> {
+> extends Pick<
+    NodeType,
+    'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested' | 'needsConsent' | 'onRequest'
+  > {
   /** Raise it, and keep the old definition registered, when results visibly change. */
   readonly version?: number;
   /** For a custom node, a hash of its source, which the engine sets so that an edit misses the cache. */

@@ -32,7 +32,8 @@ interface NumberRange {
 type Kinds =
   | ({ readonly kind: 'float' | 'int' | 'spacing' } & NumberRange)
   | ({ readonly kind: 'vector'; readonly components: readonly string[] } & NumberRange)
-  | { readonly kind: 'toggle' | 'text' | 'colour' | 'channels' }
+  | { readonly kind: 'toggle' | 'colour' | 'channels' }
+  | { readonly kind: 'text'; readonly inFileNames?: boolean }
   | { readonly kind: 'choice'; readonly options: readonly string[] }
   | { readonly kind: 'code'; readonly language: 'wrangle' | 'expression' }
   | { readonly kind: 'name'; readonly of: 'attribute' | 'layer' | 'group'; readonly input?: string }
@@ -97,7 +98,8 @@ export const param = {
   /** Linear red, green and blue, from 0 to 1. */
   colour: (options: Options<Vector3>) => declare<Vector3>({ kind: 'colour' }, options),
   toggle: (options: Options<boolean>) => declare<boolean>({ kind: 'toggle' }, options),
-  text: (options: Options<string>) => declare<string>({ kind: 'text' }, options),
+  /** With `inFileNames`, it is part of the names of output files, and `{name}` is filled in as it is there. */
+  text: (options: Options<string> & { readonly inFileNames?: boolean }) => declare<string>({ kind: 'text' }, options),
   choice: <const Option extends string>(options: Options<NoInfer<Option>> & { readonly options: readonly Option[] }) =>
     declare<Option>({ kind: 'choice' }, options),
   /** Source text that the node compiles itself. An `expression` may also be written `{ "expr": ... }`. */

@@ -9,7 +9,7 @@ import type { Pieces } from '../data/pieces.ts';
 import type { Bounds } from '../data/vector.ts';
 import type { Json } from '../document/types.ts';
 import type { InputFile } from './param.ts';
-import type { BlockStage, FieldReader, Stage, WriteContext } from './stage.ts';
+import type { BlockStage, FieldReader, Stage } from './stage.ts';
 
 /** A result that a stage will give. */
 export interface Lazy<Value> {
@@ -138,6 +138,11 @@ export interface Planner {
   outerInput(name: string): Flow | undefined;
   /** The value that a name has in an expression on this node: a graph parameter, or a loop's `step`. */
   variable(name: string): Json | undefined;
+  /**
+   * A hash of the nodes upstream, with their parameters, wires and files. It needs no cook, and is the same on every
+   * machine and in every release, so it may be written into a file.
+   */
+  recipe(): string;
   /** The step of this loop that the editor's timeline is on, if it is on one. */
   readonly viewedStep: number | undefined;
   /** The memory budget in bytes, to refuse work that cannot fit. It must never change a result. */
@@ -148,27 +153,4 @@ export interface Planner {
   inform(name: string, value: number | string): void;
 }
 
-/** Independent pieces of writing, laid out as a map: item = row * columns + column, counted from the north-west. */
-export interface WorkItems {
-  readonly columns: number;
-  readonly rows: number;
-  /** The items to do, in an order that keeps neighbours together so that their shared blocks can be dropped soon. */
-  readonly order: readonly number[];
-  nameOf(item: number): string;
-  /** Resolves to whether anything had to cook. */
-  run(item: number): Promise<boolean>;
-}
-
-export interface Writer extends Planner {
-  /**
-   * Does this run's share of the items, several at a time, and shows them on the tile map. One that fails stops no
-   * other; afterwards it throws, naming them. Resolves to whether this run had them all, and not just a shard.
-   */
-  workThrough(items: WorkItems): Promise<boolean>;
-  /** Runs a stage that writes files, unless the files that it wrote for the same key are still intact. True if it ran. */
-  write<Inputs, Args>(
-    stage: Stage<Inputs, Args, void, WriteContext>,
-    inputs: StageSources<NoInfer<Inputs>>,
-    args: NoInfer<Args>,
-  ): Promise<boolean>;
-}
+export type { Writer } from './writer.ts';

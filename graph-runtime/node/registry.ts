@@ -25,7 +25,8 @@ export function createCatalogue(types: readonly NodeType[]): Catalogue {
 
 function describe(definition: NodeDefinition, family: string): NodeType {
   const { type, version = 1, summary, help, keywords, inputs, outputs, params, handles, nested } = definition;
-  const effects = { writesFiles: definition.write !== undefined, needsConsent: definition.needsConsent };
+  const { needsConsent, onRequest } = definition;
+  const effects = { writesFiles: definition.write !== undefined, needsConsent, onRequest };
   return { type, version, family, summary, help, keywords, inputs, outputs, params, handles, nested, ...effects };
 }
 

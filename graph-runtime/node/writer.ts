@@ -1,0 +1,76 @@
+/** What a node's `write` can do beyond planning: write files, write a set of tiles, and act outside Talus. */
+import type { Planner, StageSources } from './plan.ts';
+import type { Stage, WriteContext } from './stage.ts';
+
+type WriteStage<Inputs, Args> = Stage<Inputs, Args, void, WriteContext>;
+
+/** A write stage with its inputs, not yet run. */
+export interface WriteJob {
+  readonly stage: string;
+  readonly inputs: object;
+  readonly args: unknown;
+}
+
+/** Independent pieces of writing, laid out as a map: tile = row * columns + column, counted from the north-west. */
+export interface TileSet {
+  readonly columns: number;
+  readonly rows: number;
+  /** The tiles that were asked for. Shards take unbroken runs of it, so it must be the same on every machine. */
+  readonly wanted: readonly number[];
+  /** A run does its share in this order, which keeps neighbours together so that shared blocks can be dropped soon. */
+  rank(tile: number): number;
+  nameOf(tile: number): string;
+  filesOf(tile: number): readonly string[];
+  jobOf(tile: number): WriteJob;
+  /** Hears of a failed tile while its blocks are still at hand. */
+  onFailure?(tile: number): Promise<void>;
+  /** What to say of all the failures together, if there is something better than the first one's error. */
+  remedy?(): string | undefined;
+  /** Its text must hold `recipe`, and every setting of the node that changes a tile. */
+  readonly manifest: { readonly path: string; text(recipe: string): string };
+}
+
+/** What the nodes upstream have written. Paths are absolute. */
+export interface UpstreamFiles {
+  /** Changes when any of them does, or when a command among them runs again. */
+  readonly id: string;
+  readonly files: readonly string[];
+  /** That of the nearest set of tiles, or else of the nearest height file. */
+  readonly manifest: string | undefined;
+}
+
+/** Work with an effect outside Talus. It runs on the scheduling thread, so it should mostly wait. */
+export interface Action {
+  /** Tells it from other actions, whatever its inputs: what it runs, or where it copies to. */
+  readonly place: unknown;
+  /** Everything that it depends on. */
+  readonly identity: unknown;
+  /** Resolves to the files that it made. */
+  run(signal: AbortSignal): Promise<readonly { readonly path: string; readonly changed: boolean }[]>;
+}
+
+export interface Writer extends Planner {
+  /** The graph's folder, and the folder that output files are relative to. */
+  readonly folder: string;
+  readonly out: string;
+  /** Runs a stage that writes files, unless the files that it wrote for the same key are still intact. True if it ran. */
+  write<Inputs, Args>(
+    stage: WriteStage<Inputs, Args>,
+    inputs: StageSources<NoInfer<Inputs>>,
+    args: NoInfer<Args>,
+  ): Promise<boolean>;
+  job<Inputs, Args>(
+    stage: WriteStage<Inputs, Args>,
+    inputs: StageSources<NoInfer<Inputs>>,
+    args: NoInfer<Args>,
+  ): WriteJob;
+  /**
+   * Writes this run's share of the tiles, several at a time, and shows them on the tile map. One that fails stops no
+   * other; afterwards it throws, naming them. The manifest is written once every tile is found complete.
+   */
+  writeTiles(tiles: TileSet): Promise<void>;
+  /** Has every node upstream write its files. Undefined when tiles are still missing, or another shard is to go on. */
+  writeUpstream(): Promise<UpstreamFiles | undefined>;
+  /** Runs an action, given the user's consent, unless it has run with the same identity and its files are intact. */
+  act(action: Action): Promise<void>;
+}

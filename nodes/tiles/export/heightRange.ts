@@ -1,0 +1,46 @@
+/** The one range of heights that all the 16-bit tiles of a map share. */
+import { layerOf } from '../../../graph-runtime/data/field.ts';
+import { levelThatFits, type Window, wholeWindow } from '../../../graph-runtime/data/lattice.ts';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import type { Field, Planner } from '../../../graph-runtime/node/plan.ts';
+import { type FieldReader, stage } from '../../../graph-runtime/node/stage.ts';
+import { rangeOf } from '../../attribute/remapping.ts';
+
+const COARSE_SIDE = 513;
+/** A coarse level misses the sharpest peaks and the narrowest cuts. */
+const PADDING = 1 / 8;
+
+export const measureWindow = stage('tiles.range', async ({ field }: { field: FieldReader }, window: Window) => ({
+  range: rangeOf(layerOf(await field.read(window, ['height']), 'height')),
+}));
+
+export function heightsIn(field: Field, window: Window, plan: Planner): Promise<Vector2> {
+  return plan
+    .once(measureWindow, { field: field.select(['height']) }, window)
+    .get('range')
+    .peek();
+}
+
+/** Out to round numbers, so that most edits leave a range as it was. */
+export function roundedOutwards([low, high]: Vector2): Vector2 {
+  let step = 1;
+  while (step * 50 <= high - low) step *= 10;
+  return [Math.floor(low / step) * step + 0, Math.ceil(high / step) * step + 0];
+}
+
+export async function estimateRange(field: Field, plan: Planner): Promise<Vector2> {
+  const coarse = field.atLevel(levelThatFits(field.lattice, COARSE_SIDE));
+  const [low, high] = await heightsIn(coarse, wholeWindow(coarse.lattice), plan);
+  const padding = Math.max((high - low) * PADDING, 1);
+  return roundedOutwards([low - padding, high + padding]);
+}
+
+export function fitsIn([low, high]: Vector2, range: Vector2): boolean {
+  return low >= Math.fround(range[0]) && high <= Math.fround(range[1]);
+}
+
+export function describeMisfit(found: Vector2, range: Vector2): string {
+  const [low, high] = roundedOutwards(found);
+  const wider = [found[0] < range[0] ? low : range[0], found[1] > range[1] ? high : range[1]];
+  return `Heights go outside the range [${range.join(', ')}]. Set \`heightRange\` to [${wider.join(', ')}], which would fit.`;
+}

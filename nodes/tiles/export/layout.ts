@@ -1,0 +1,135 @@
+/** Decides which files a tile has, and what they are called. It is the same for every tile of a map. */
+import { type FieldInfo, missingLayer } from '../../../graph-runtime/data/field.ts';
+import { pickNames } from '../../attribute/namePattern.ts';
+import { fileNamePart } from '../../file/extension.ts';
+import { sizeProblem } from '../../file/raster/write/engineSizes.ts';
+import type { Target } from '../../file/target.ts';
+import { coveredLattice, placeOf, sizesThatDivide, type Tiling, tilingOf } from '../tiling.ts';
+import type { TileParams } from './params.ts';
+
+export const HOLE = 'hole';
+
+/** `file` is relative to the tiles' folder, with `{x}` and `{y}` for a tile's numbers. */
+export type TileImage = { readonly file: string } & (
+  | { readonly kind: 'splat'; readonly first: number; readonly channels: 1 | 4 }
+  | { readonly kind: 'mask'; readonly layer: string }
+  | { readonly kind: 'normals' | 'holes' }
+);
+
+export interface TileLayout {
+  readonly tiling: Tiling;
+  readonly target: Target;
+  /** Samples along the side of a file. */
+  readonly side: number;
+  readonly heights: string;
+  readonly splatLayers: readonly string[];
+  readonly images: readonly TileImage[];
+  readonly points: string | undefined;
+}
+
+const USUAL_FORMAT: Record<Target, string> = { generic: 'tif', unity: 'raw', unreal: 'r16', godot: 'exr' };
+
+export const inFolder = (folder: string, file: string): string =>
+  folder ? `${folder.replace(/[/\\]$/, '')}/${file}` : file;
+
+export const manifestPath = ({ folder }: TileParams): string => inFolder(folder, 'map.json');
+
+/** The numbers in a tile's name. Unity counts from the south. */
+export function numbersOf({ tiling, target }: TileLayout, tile: number): { x: number; y: number } {
+  const { column, row } = placeOf(tiling, tile);
+  return { x: column, y: target === 'unity' ? tiling.rows - 1 - row : row };
+}
+
+export function fileOfTile(layout: TileLayout, pattern: string, tile: number): string {
+  const { x, y } = numbersOf(layout, tile);
+  return pattern.replace(/\{x\}(_y?)\{y\}(?=\.\w+$)/, `${x}$1${y}`);
+}
+
+export function filePatterns({ heights, images, points }: TileLayout): string[] {
+  return [heights, ...images.map(({ file }) => file), ...(points ? [points] : [])];
+}
+
+function checkFit(tiling: Tiling, { target, tileSize, fit }: TileParams, warn: (message: string) => void): void {
+  const { lattice } = tiling;
+  const problemWith = (side: number) => sizeProblem(target, { ...lattice, columns: side, rows: side });
+  const problem = target === 'unreal' ? undefined : problemWith(tileSize);
+  if (problem) {
+    const remedy = target === 'unity' ? `\`tileSize\` is ${tileSize}` : 'these are not: resample the field first';
+    throw new Error(`${problem.reason}, and ${remedy}.`);
+  }
+  const covered = coveredLattice(tiling);
+  if (fit === 'exact' && (covered.columns !== lattice.columns || covered.rows !== lattice.rows)) {
+    const nearness = (size: number): number => Math.max(size / tileSize, tileSize / size);
+    const sizes = sizesThatDivide(lattice)
+      .filter((size) => size > 2 && size <= 8193 && (target !== 'unity' || !problemWith(size)))
+      .sort((first, second) => nearness(first) - nearness(second))
+      .slice(0, 4)
+      .sort((first, second) => first - second);
+    const offer =
+      sizes.length > 0 ? `Set \`tileSize\` to ${sizes.join(' or ')}` : 'No size divides it: change the map’s size';
+    throw new Error(
+      `A map of ${lattice.columns} x ${lattice.rows} samples does not divide into tiles of ${tileSize}. ` +
+        `${offer}, or set \`fit\` to pad, which extends it to ${covered.columns} x ${covered.rows}.`,
+    );
+  }
+  if (target === 'unreal' && problemWith(tileSize) && sizeProblem(target, covered)) {
+    warn(
+      'Neither a tile nor the map is a whole number of Unreal’s components, so Unreal will pad it. Tiles of 505, 1009 or 2017 fit.',
+    );
+  }
+}
+
+function refuse(message: string): never {
+  throw new Error(message);
+}
+
+/** In the order of the pattern's terms, since a splat layer's place is its channel. */
+function splatLayersOf(pattern: string, layers: readonly string[]): string[] {
+  const picked = pickNames(pattern, layers, refuse);
+  const terms = pattern.split(/[\s,]+/).filter((term) => term !== '' && !term.startsWith('^'));
+  return [...new Set([...terms.flatMap((term) => pickNames(term, picked, () => undefined)), ...picked])];
+}
+
+export function layOut(
+  field: FieldInfo,
+  params: TileParams,
+  withPoints: boolean,
+  warn: (message: string) => void,
+): TileLayout {
+  const { name, target, tileSize, format, edges } = params;
+  if (!field.layers.includes('height')) throw missingLayer('height', field.layers);
+  const tiling = tilingOf(field.lattice, tileSize);
+  checkFit(tiling, params, warn);
+  const numbers = target === 'unity' ? '{x}_{y}' : 'x{x}_y{y}';
+  // Each kind has its own folder, as importers that look for a tile's neighbours are confused by other images.
+  const image = (kind: string): string => `${kind}/${name}_${numbers}.png`;
+
+  const others = field.layers.filter((layer) => layer !== 'height');
+  const splatLayers = splatLayersOf(params.splat, others);
+  const splats = splatLayers.flatMap((layer, first): TileImage[] => {
+    if (target === 'unreal')
+      return [{ kind: 'splat', file: image(`weight_${fileNamePart(layer)}`), first, channels: 1 }];
+    return first % 4 === 0 ? [{ kind: 'splat', file: image(`splat${first / 4}`), first, channels: 4 }] : [];
+  });
+  const masks = pickNames(params.masks, others, refuse).filter(
+    (layer) => layer !== HOLE && !splatLayers.includes(layer),
+  );
+  const images: TileImage[] = [
+    ...splats,
+    ...masks.map((layer) => ({ kind: 'mask', file: image(`mask_${fileNamePart(layer)}`), layer }) as const),
+  ];
+  if (params.normals) images.push({ kind: 'normals', file: image('normals') });
+  if (others.includes(HOLE)) images.push({ kind: 'holes', file: image(target === 'unreal' ? 'visibility' : 'holes') });
+  if (new Set(images.map(({ file }) => file.toLowerCase())).size < images.length) {
+    throw new Error(`Two of the layers ${others.join(', ')} would be written to one folder. Rename one.`);
+  }
+  return {
+    tiling,
+    target,
+    side: edges === 'butted' && target !== 'unity' ? tileSize - 1 : tileSize,
+    heights: `${name}_${numbers}.${format === 'target' || target === 'unity' ? USUAL_FORMAT[target] : format}`,
+    splatLayers,
+    images,
+    points: withPoints ? `points/${name}_${numbers}.csv` : undefined,
+  };
+}

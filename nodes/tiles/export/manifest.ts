@@ -1,0 +1,53 @@
+/** `map.json`: all that an importer needs to lay the tiles out. Keys are capitalised, as C# fields are. */
+import type { Georeference } from '../../../graph-runtime/data/field.ts';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import { importSettings } from '../../file/raster/write/manifest.ts';
+import { coveredLattice, latticeOfWindow, tileWindow } from '../tiling.ts';
+import type { TileImage, TileLayout } from './layout.ts';
+
+export interface MapFacts {
+  readonly name: string;
+  readonly layout: TileLayout;
+  readonly range: Vector2 | undefined;
+  readonly georeference: Georeference | undefined;
+}
+
+/** For the tile that the target counts from. */
+function settingsOf({ layout: { tiling, target, side }, range = [0, 1] }: MapFacts): object {
+  const first = target === 'unity' ? (tiling.rows - 1) * tiling.columns : 0;
+  const lattice = latticeOfWindow(tiling.lattice, { ...tileWindow(tiling, first), columns: side, rows: side });
+  const settings = Object.entries(importSettings(target, { lattice, layer: 'height', range }));
+  return Object.fromEntries(settings.map(([key, value]) => [key[0].toUpperCase() + key.slice(1), value]));
+}
+
+export function mapManifest(facts: MapFacts, recipe: string): string {
+  const { name, layout, range, georeference } = facts;
+  const { tiling, images } = layout;
+  const { columns, rows, spacingX, spacingZ, originX, originZ } = coveredLattice(tiling);
+  const filesOf = (kind: TileImage['kind']): string[] =>
+    images.filter((image) => image.kind === kind).map(({ file }) => file);
+  const manifest = {
+    Name: name,
+    Target: layout.target,
+    SizeX: tiling.columns,
+    SizeY: tiling.rows,
+    MinHeight: range?.[0],
+    MaxHeight: range?.[1],
+    TileSize: layout.side,
+    SharedEdges: layout.side > tiling.cells,
+    Samples: [columns, rows],
+    Spacing: spacingX === spacingZ ? spacingX : [spacingX, spacingZ],
+    Origin: [originX, originZ],
+    ...settingsOf(facts),
+    Heights: layout.heights,
+    SplatLayers: layout.splatLayers,
+    SplatMaps: filesOf('splat'),
+    Masks: images.flatMap((image) => (image.kind === 'mask' ? [{ Layer: image.layer, File: image.file }] : [])),
+    Normals: filesOf('normals')[0],
+    Holes: filesOf('holes')[0],
+    Points: layout.points,
+    Georeference: georeference,
+    Recipe: recipe,
+  };
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}

@@ -1,0 +1,75 @@
+/** Describes an export to the runtime, which schedules its tiles and keeps its manifest true. */
+import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
+import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import type { Field, Lazy } from '../../../graph-runtime/node/plan.ts';
+import type { TileSet, Writer } from '../../../graph-runtime/node/writer.ts';
+import { rangeOf } from '../../attribute/remapping.ts';
+import { extensionOf, withoutExtension } from '../../file/extension.ts';
+import { RASTER_WRITERS } from '../../file/raster/write/formats.ts';
+import { stripRank, tileWindow } from '../tiling.ts';
+import { describeMisfit, estimateRange, fitsIn, heightsIn } from './heightRange.ts';
+import { fileOfTile, filePatterns, HOLE, inFolder, manifestPath, numbersOf, type TileLayout } from './layout.ts';
+import { mapManifest } from './manifest.ts';
+import type { TileParams } from './params.ts';
+import { planTilePoints } from './points.ts';
+import { writeTile } from './writeTile.ts';
+
+/** Shards take runs of strips this many samples wide. */
+const SHARD_STRIP_SAMPLES = 4096;
+/** The memory that a strip needs for each sample of its width, with a few dozen layers and stages in the graph. */
+const BYTES_PER_STRIP_SAMPLE = 280_000;
+
+function tilesWanted(layout: TileLayout, { tiles: range }: TileParams): number[] {
+  const { columns, rows, cells } = layout.tiling;
+  const [firstX, firstY, lastX, lastY] = range ?? [0, 0, columns, rows];
+  if (firstX >= columns || firstY >= rows) {
+    throw new Error(`\`tiles\` lies outside the map, whose tiles go from 0, 0 to ${columns - 1}, ${rows - 1}.`);
+  }
+  const rank = stripRank(layout.tiling, SHARD_STRIP_SAMPLES / cells);
+  return Array.from({ length: columns * rows }, (_, tile) => tile)
+    .filter((tile) => {
+      const { x, y } = numbersOf(layout, tile);
+      return x >= firstX && x <= lastX && y >= firstY && y <= lastY;
+    })
+    .sort((first, second) => rank(first) - rank(second));
+}
+
+function layersWritten({ splatLayers, images }: TileLayout): string[] {
+  const masks = images.flatMap((image) => (image.kind === 'mask' ? image.layer : image.kind === 'holes' ? HOLE : []));
+  return ['height', ...splatLayers, ...masks];
+}
+
+export async function planTileSet(
+  input: Field,
+  points: Lazy<Geometry> | undefined,
+  layout: TileLayout,
+  params: TileParams,
+  writer: Writer,
+): Promise<TileSet> {
+  const { tiling } = layout;
+  const { folder, name } = params;
+  const wanted = tilesWanted(layout, params);
+  const field = input.select(layersWritten(layout));
+  const format = RASTER_WRITERS[extensionOf(layout.heights)];
+  const range = params.heightRange ?? (format.placed ? undefined : await estimateRange(field, writer));
+  if (range) writer.inform('heightRange', range.join(', '));
+  const limit = format.bits === 16 ? range : undefined;
+  const pointsOf = points && planTilePoints(points, tiling, writer);
+  const facts = { name, layout, range, georeference: field.georeference };
+  let misfit: Vector2 | undefined;
+  return {
+    columns: tiling.columns,
+    rows: tiling.rows,
+    wanted,
+    rank: stripRank(tiling, writer.memory / BYTES_PER_STRIP_SAMPLE / tiling.cells),
+    nameOf: (tile) => withoutExtension(fileOfTile(layout, layout.heights, tile)),
+    filesOf: (tile) => filePatterns(layout).map((pattern) => inFolder(folder, fileOfTile(layout, pattern, tile))),
+    jobOf: (tile) => writer.job(writeTile, { field, points: pointsOf?.(tile) }, { folder, layout, tile, range: limit }),
+    async onFailure(tile) {
+      const found = limit && (await heightsIn(field, tileWindow(tiling, tile), writer).catch(() => undefined));
+      if (found && !fitsIn(found, limit)) misfit = rangeOf(found, undefined, misfit);
+    },
+    remedy: () => limit && misfit && describeMisfit(misfit, limit),
+    manifest: { path: manifestPath(params), text: (recipe) => mapManifest(facts, recipe) },
+  };
+}

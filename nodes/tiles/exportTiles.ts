@@ -1,0 +1,38 @@
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { measureWindow } from './export/heightRange.ts';
+import { layOut, manifestPath } from './export/layout.ts';
+import { checkTileParams, tileParams } from './export/params.ts';
+import { splitPoints } from './export/points.ts';
+import { planTileSet } from './export/tileSet.ts';
+import { writeTile } from './export/writeTile.ts';
+import { tilingOf } from './tiling.ts';
+
+export const exportTiles = defineNode({
+  type: 'exportTiles',
+  summary: 'Writes a height field as tiles that equal the whole, with their splat maps, masks, normals and points.',
+  help: 'Tiles cook a few at a time, so the world may be far larger than memory, and only those that an edit reaches are written again. `map.json` is written last. A layer called `hole` becomes Unity’s holes and Unreal’s visibility.',
+  keywords: ['world', 'tiled', 'split', 'unity', 'unreal', 'godot', 'pdg', 'save', 'write'],
+  inputs: {
+    in: port.heightField(),
+    points: port.geometry({
+      optional: true,
+      help: 'Points or instances. Each is written with the tile that it falls in.',
+    }),
+  },
+  outputs: { out: port.sameAs('in', 'The input, unchanged.') },
+  params: tileParams,
+  stages: [measureWindow, splitPoints, writeTile],
+  inEveryShard: true,
+  claims: (params) => [manifestPath(params)],
+  check: checkTileParams,
+  plan({ in: field }, params, plan) {
+    const { columns, rows } = tilingOf(field.lattice, params.tileSize);
+    plan.inform('tiles', `${columns} x ${rows}`);
+    return { out: field };
+  },
+  async write({ in: field, points }, params, writer) {
+    const layout = layOut(field, params, points !== undefined, writer.warn);
+    await writer.writeTiles(await planTileSet(field, points, layout, params, writer));
+  },
+});

@@ -1,0 +1,3 @@
+import { exportTiles } from './exportTiles.ts';
+
+export const tileNodes = [exportTiles];
