@@ -140,8 +140,10 @@ export async function openFarm(
     open,
     width: VARIATIONS_UNDER_WAY,
     async close() {
+      const closing = Promise.allSettled([events.close(), queue.close(), flows.close()]);
+      // With the server away, a goodbye would wait for ever.
+      if (connection.status === 'ready') await closing;
       connection.disconnect();
-      await Promise.allSettled([events.disconnect(), queue.close(), flows.close()]);
     },
   };
 }
