@@ -3,9 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
-import { createEngine, loadGraphFile, packageRoot, registry, withSetting } from '../../engine/index.ts';
+import { createEngine, loadGraphFile, packageRoot } from '../../engine/index.ts';
 import { type Connection, connect } from '../../engine/protocol/connect.ts';
+import { registry } from '../../engine/registry.ts';
 import { startServer } from '../../engine/server/startServer.ts';
+import { withSetting } from '../../graph-runtime/document/setting.ts';
 import type { Graph } from '../../graph-runtime/document/types.ts';
 import { fastest, type Row, time, withRuntime } from '../measure.ts';
 

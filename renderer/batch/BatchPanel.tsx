@@ -12,7 +12,9 @@ const VariationCard = memo(({ card: { settings, result } }: { card: Card }) => {
   const nodes = Object.entries(result?.nodes ?? {});
   const errors = [result?.error ?? [], ...nodes.map(([name, { error }]) => (error ? `${name}: ${error}` : []))].flat();
   const warnings = nodes.flatMap(([name, node]) => node.warnings.map((warning) => `${name}: ${warning}`));
-  const files = result?.files.length ? `${result.files.length} files, ${(result.ms / 1000).toFixed(1)} s` : '';
+  const files = result?.files.length
+    ? `${result.files.length} ${result.files.length === 1 ? 'file' : 'files'}, ${(result.ms / 1000).toFixed(1)} s`
+    : '';
   return (
     <li className="variation" aria-label={title} aria-busy={!result}>
       {result?.picture ? <img src={result.picture} alt="" /> : <div className="variation-blank" />}

@@ -7,7 +7,11 @@ const graph = {
   parameters: { seed: { type: 'int', value: 0 } },
   nodes: {
     flat: { type: 'heightField', params: { size: [1024, 1024], spacing: 16 } },
-    hills: { type: 'noise', inputs: { in: 'flat' }, params: { seed: { expr: 'seed' }, featureSize: 500, amplitude: 120 } },
+    hills: {
+      type: 'noise',
+      inputs: { in: 'flat' },
+      params: { seed: { expr: 'seed' }, featureSize: 500, amplitude: 120 },
+    },
     save: { type: 'export', inputs: { in: 'hills' }, params: { file: 'hills.tif' } },
   },
 };

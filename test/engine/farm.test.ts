@@ -23,7 +23,18 @@ function contentsOf(folder) {
 
 function cookOnFarm(url, graph, ...flags) {
   const out = scratchFolder();
-  const { ended } = startTalus(['cook', graph, '--farm', url, '--cache', scratchFolder(), '--out', out, '--json', ...flags]);
+  const { ended } = startTalus([
+    'cook',
+    graph,
+    '--farm',
+    url,
+    '--cache',
+    scratchFolder(),
+    '--out',
+    out,
+    '--json',
+    ...flags,
+  ]);
   return ended.then((run) => ({ ...run, out, report: JSON.parse(run.stdout) }));
 }
 
@@ -38,7 +49,11 @@ test('variations cooked on a farm equal local ones, and a worker stops cleanly',
   const worker = await farm.startWorker();
   const graph = saveGraph(scratchFolder(), hills);
   const { status, report, out } = await cookOnFarm(farm.url, graph, '--wedge', 'seed=1..3');
-  expect([status, report.nodes.ground.status, report.files.map((file) => file.status)]).toEqual([0, 'cooked', ['written', 'written', 'written']]);
+  expect([status, report.nodes.ground.status, report.files.map((file) => file.status)]).toEqual([
+    0,
+    'cooked',
+    ['written', 'written', 'written'],
+  ]);
   expect(contentsOf(out)).toEqual(cookLocally(graph, '--wedge', 'seed=1..3'));
   worker.child.kill('SIGTERM');
   expect((await worker.ended).status).toBe(0);
@@ -49,7 +64,11 @@ test('a worker of another build refuses a job, and leaves it for one that fits',
   await farm.startWorker('--nodes', join(packageRoot, 'examples', 'custom-node', 'dunes.js'));
   const graph = saveGraph(scratchFolder(), hills);
   const refused = await cookOnFarm(farm.url, graph);
-  expect([refused.status, refused.stderr, contentsOf(refused.out)]).toEqual([1, expect.stringContaining('A worker refused the job'), {}]);
+  expect([refused.status, refused.stderr, contentsOf(refused.out)]).toEqual([
+    1,
+    expect.stringContaining('A worker refused the job'),
+    {},
+  ]);
   await farm.startWorker();
   expect(contentsOf((await cookOnFarm(farm.url, graph)).out)).toEqual(cookLocally(graph));
 });
@@ -62,7 +81,12 @@ test.each([
   if (down) await server.close();
   const url = `redis://:secret@127.0.0.1:${server.port}`;
   const commands = [['cook', saveGraph(scratchFolder(), hills)], ['worker']];
-  for (const { status, stderr } of await Promise.all(commands.map((args) => startTalus([...args, '--farm', url]).ended))) {
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: Cannot reach the farm at redis:\/\/127.0.0.1:\d+ .*\n$/)]);
+  for (const { status, stderr } of await Promise.all(
+    commands.map((args) => startTalus([...args, '--farm', url]).ended),
+  )) {
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^error: Cannot reach the farm at redis:\/\/127.0.0.1:\d+ .*\n$/),
+    ]);
   }
 });
