@@ -6,22 +6,22 @@ const SEPARATOR: Item = { type: 'separator' };
 /** Without these a Mac's text fields have no clipboard keys. */
 const TEXT_ROLES: Item[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }];
 
-export function acceleratorOf(shortcut: string | undefined, isMac: boolean): string | undefined {
-  // A Mac's menu always takes its keys, and would take a plain one from a text field.
-  if (!shortcut || (isMac && !shortcut.includes('Mod+'))) return undefined;
+function acceleratorOf({ shortcut, scope }: MenuEntry, isMac: boolean): string | undefined {
+  // A Mac's menu always takes its keys, and would take a plain one, or a panel's, from a text field.
+  if (!shortcut || (isMac && (scope !== undefined || !shortcut.includes('Mod+')))) return undefined;
   return shortcut.replace('Mod+', 'CommandOrControl+').replace('Arrow', '').replace(/\+\+$/, '+Plus');
 }
 
 /** The page handles the keys, since it knows which panel is active; the menu only shows them. */
 export function menuTemplate(menus: readonly MenuModel[], isMac: boolean, run: (command: string) => void): Item[] {
-  const itemOf = ({ id, title, shortcut, enabled, checked }: MenuEntry): Item => ({
-    label: title.replaceAll('&', '&&'),
-    type: checked === undefined ? 'normal' : 'checkbox',
-    checked,
-    enabled,
-    accelerator: acceleratorOf(shortcut, isMac),
+  const itemOf = (entry: MenuEntry): Item => ({
+    label: entry.title.replaceAll('&', '&&'),
+    type: entry.checked === undefined ? 'normal' : 'checkbox',
+    checked: entry.checked,
+    enabled: entry.enabled,
+    accelerator: acceleratorOf(entry, isMac),
     registerAccelerator: false,
-    click: () => run(id),
+    click: () => run(entry.id),
   });
   const extras = new Map<string, Item[]>([
     ['Edit', isMac ? TEXT_ROLES : []],

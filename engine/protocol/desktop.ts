@@ -15,6 +15,8 @@ export interface MenuEntry {
   readonly id: string;
   readonly title: string;
   readonly shortcut?: string;
+  /** Set when the shortcut works in one panel only. */
+  readonly scope?: string;
   readonly enabled: boolean;
   readonly checked?: boolean;
 }

@@ -3,11 +3,18 @@ import { type Command, isEnabled, MENUS } from './registry.ts';
 import { shortcutsOf } from './shortcuts.ts';
 
 /** These end their menus. Other groups come in the order in which their commands were added. */
-const LAST_GROUPS = ['File/recent', 'File/leave', 'View/layout', 'View/theme'];
+const LAST_GROUPS = ['File/recent', 'File/leave', 'Edit/presets', 'View/layout', 'View/theme'];
 
 function entryOf(command: Command): MenuEntry {
-  const { id, title } = command;
-  return { id, title, shortcut: shortcutsOf(command)[0], enabled: isEnabled(command), checked: command.checked?.() };
+  const { id, title, scope } = command;
+  return {
+    id,
+    title,
+    scope,
+    shortcut: shortcutsOf(command)[0],
+    enabled: isEnabled(command),
+    checked: command.checked?.(),
+  };
 }
 
 /** The menus as plain data, for the page's menu bar and for the desktop's. */

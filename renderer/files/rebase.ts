@@ -1,12 +1,9 @@
 /** A graph names its input files from its own folder, so saving it elsewhere has to name them anew. */
+import { mapEntries } from '../../graph-runtime/document/edits/records.ts';
 import { paramSpecsOf, specOfParameter } from '../../graph-runtime/document/params.ts';
 import { type Graph, type GraphNode, type GraphParameter, type Json, own } from '../../graph-runtime/document/types.ts';
 import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 import { engine, getCatalogue } from '../state/engine.ts';
-
-function mapValues<Value>(record: Readonly<Record<string, Value>>, map: (value: Value, name: string) => Value) {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value, name)]));
-}
 
 function mapInputFiles<Mapped extends Graph>(graph: Mapped, rename: (path: string) => string): Mapped {
   // A value that starts with a graph parameter is left to that parameter.
@@ -21,14 +18,14 @@ function mapInputFiles<Mapped extends Graph>(graph: Mapped, rename: (path: strin
     const specs = type && paramSpecsOf(node, type);
     return {
       ...node,
-      ...(node.params && { params: mapValues(node.params, (value, name) => mapValue(own(specs, name), value)) }),
+      ...(node.params && { params: mapEntries(node.params, (value, name) => mapValue(own(specs, name), value)) }),
       ...(node.graph && { graph: mapInputFiles(node.graph, rename) }),
     };
   };
   return {
     ...graph,
-    ...(graph.parameters && { parameters: mapValues(graph.parameters, mapParameter) }),
-    nodes: mapValues(graph.nodes, mapNode),
+    ...(graph.parameters && { parameters: mapEntries(graph.parameters, mapParameter) }),
+    nodes: mapEntries(graph.nodes, mapNode),
   };
 }
 

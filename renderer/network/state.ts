@@ -3,11 +3,11 @@ import { create } from 'zustand';
 import type { Site } from '../../graph-runtime/document/edits/site.ts';
 import { scopeOf } from '../../graph-runtime/document/edits/site.ts';
 import type { Link } from '../../graph-runtime/document/edits/wires.ts';
+import { updateGraphAt } from '../../graph-runtime/document/nesting.ts';
 import type { Scope } from '../../graph-runtime/document/params.ts';
 import type { Graph } from '../../graph-runtime/document/types.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { edit, select } from '../state/document.ts';
-import { updateGraphAt } from '../state/nesting.ts';
 import { currentScope, editSite } from '../state/site.ts';
 import { pinned } from './placement.ts';
 

@@ -1,11 +1,11 @@
 import { EllipsisVertical, RotateCcw, SquareFunction } from 'lucide-react';
 import { useState } from 'react';
+import { sameJson } from '../../graph-runtime/document/nesting.ts';
 import { isExpression, type Json } from '../../graph-runtime/document/types.ts';
 import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 import { IconButton } from '../controls/Button.tsx';
 import { Menu, type MenuItem } from '../controls/Menu.tsx';
 import type { Anchor } from '../controls/Popover.tsx';
-import { sameJson } from '../state/nesting.ts';
 import { toast } from '../state/toasts.ts';
 import { AnyControl } from './controls/AnyControl.tsx';
 import { ScopedEditor } from './controls/CodeControls.tsx';

@@ -9,6 +9,7 @@ import { runExports } from '../files/exporting.tsx';
 import { enter, rename } from '../network/actions.ts';
 import { familyStyle } from '../network/families.ts';
 import { statusText } from '../network/NodeStatus.tsx';
+import { PresetMenu } from '../presets/PresetMenu.tsx';
 import { NoticeRow } from '../problems/ProblemsPanel.tsx';
 import { useNodeNotices } from '../problems/useNodeNotices.ts';
 import { useNodeReport } from '../state/cook.ts';
@@ -96,6 +97,7 @@ function NodePanel({ name }: { name: string }) {
         <TextField label="Node name" value={name} onCommit={(text) => rename(name, text)} />
         <Status path={path} />
         <span className="muted">{node.type}</span>
+        <PresetMenu name={name} type={node.type} />
         {node.graph && (
           <Button icon={LogIn} onClick={() => enter(name)}>
             Go inside

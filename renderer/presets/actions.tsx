@@ -1,5 +1,6 @@
 /** What the user can do with presets. */
 import type { StoredPreset } from '../../engine/protocol/presets.ts';
+import { mapEntries, updateNode, withFields } from '../../graph-runtime/document/edits/records.ts';
 import { applyPreset, nodeFromPreset, type PresetNode, presetNodeOf } from '../../graph-runtime/document/presets.ts';
 import { type Graph, type GraphNode, isExpression, type Json, own } from '../../graph-runtime/document/types.ts';
 import { ask, showDialog } from '../controls/Dialog.tsx';
@@ -73,7 +74,7 @@ function relink<Linked extends Graph>(graph: Linked, from: string, to: string): 
   });
   return {
     ...graph,
-    nodes: Object.fromEntries(Object.entries(graph.nodes).map(([name, node]) => [name, rename(node)])),
+    nodes: mapEntries(graph.nodes, rename),
   };
 }
 
@@ -100,7 +101,8 @@ export const canLink = (preset: StoredPreset): boolean =>
   Boolean(preset.node.graph) && findPreset(preset.name)?.file === preset.file;
 
 export function placePreset(preset: StoredPreset, linked = false): void {
-  placeNode(`Add ${preset.name}`, preset.name, nodeFromPreset(preset, linked));
+  const after = useDocument.getState().selection.at(-1);
+  placeNode(`Add ${preset.name}`, preset.name, nodeFromPreset(preset, linked), { after });
 }
 
 /** The selected nodes that a preset fits. */
@@ -116,8 +118,5 @@ export function applyToNodes(preset: StoredPreset, names: readonly string[] = ta
 }
 
 export function unlink(name: string): void {
-  edit('Unlink from preset', (graph) => {
-    const { preset: _link, ...node } = graph.nodes[name];
-    return { ...graph, nodes: { ...graph.nodes, [name]: node } };
-  });
+  edit('Unlink from preset', (graph) => updateNode(graph, name, (node) => withFields(node, { preset: undefined })));
 }

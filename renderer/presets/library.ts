@@ -1,10 +1,10 @@
 /** The presets within the open graph's reach, and the following of its links to them. */
 import { create } from 'zustand';
 import type { PresetAddress, PresetListing, StoredPreset } from '../../engine/protocol/presets.ts';
+import { sameJson } from '../../graph-runtime/document/nesting.ts';
 import { followLinks, hasLinks } from '../../graph-runtime/document/presets.ts';
 import { editDocument, useDocument } from '../state/document.ts';
 import { engine } from '../state/engine.ts';
-import { sameJson } from '../state/nesting.ts';
 import { toast } from '../state/toasts.ts';
 
 const LINK_CHECK_MS = 2000;

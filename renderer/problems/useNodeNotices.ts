@@ -1,5 +1,5 @@
+import { sameJson } from '../../graph-runtime/document/nesting.ts';
 import { type CookState, useCook } from '../state/cook.ts';
-import { sameJson } from '../state/nesting.ts';
 import { type Notice, noticesOf } from './useProblems.ts';
 
 const NONE: readonly Notice[] = [];

@@ -7,10 +7,10 @@
 import { create } from 'zustand';
 import type { NodeReport, Progress } from '../../graph-runtime/cook/api.ts';
 import type { Problem } from '../../graph-runtime/document/check.ts';
+import { cooksAlike, sameJson } from '../../graph-runtime/document/nesting.ts';
 import { own } from '../../graph-runtime/document/types.ts';
 import { useDocument } from './document.ts';
 import { engine, onEngineEvent, onReconnect } from './engine.ts';
-import { cooksAlike, sameJson } from './nesting.ts';
 import { openRemoteCook, type RemoteCook } from './remoteCook.ts';
 import { toast } from './toasts.ts';
 

@@ -3,9 +3,9 @@
  * alone, so a step of history is simply the document as it was.
  */
 import { create } from 'zustand';
+import { graphAt, sameJson, updateGraphAt } from '../../graph-runtime/document/nesting.ts';
 import { FORMAT_VERSION, type Graph, own, type TalusDocument } from '../../graph-runtime/document/types.ts';
 import { messageOf } from '../../graph-runtime/errors.ts';
-import { graphAt, sameJson, updateGraphAt } from './nesting.ts';
 import { toast } from './toasts.ts';
 
 interface Moment {
@@ -93,6 +93,15 @@ function stepNow(label: string): Step {
   return { label, document, path, selection };
 }
 
+function tellOfBrokenLinks({ document: before, path }: Moment, after: TalusDocument): void {
+  for (const [depth, name] of path.entries()) {
+    const [was, is] = [before, after].map((root) => own(graphAt(root, path.slice(0, depth))?.nodes, name));
+    if (was?.preset !== undefined && is && is.preset === undefined) {
+      toast(`${name} is now a copy, and no longer follows the preset ${was.preset}.`);
+    }
+  }
+}
+
 const recording = (step: Step) => ({ past: [...getState().past, step].slice(-LONGEST_HISTORY), future: [] });
 
 /**
@@ -109,6 +118,7 @@ export function editDocument(label: string, change: (document: TalusDocument) =>
     return false;
   }
   if (document === before.document) return true;
+  tellOfBrokenLinks(before, document);
   if (getState().gesture) setState(settle({ ...before, document }));
   else if (!sameJson(document, before.document)) setState({ ...settle({ ...before, document }), ...recording(before) });
   return true;

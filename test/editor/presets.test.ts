@@ -47,6 +47,12 @@ test('presets are saved, found, applied, linked, renamed and deleted', async () 
   await choose(/^Bumps/, 'Apply to other');
   expect((await nodes()).other).toEqual({ ...graph.nodes.other, params: { amplitude: 14, octaves: 2 } });
 
+  await page.getByRole('button', { name: 'Presets for this node' }).click();
+  await page.getByRole('menuitem', { name: 'Rolling hills' }).click();
+  expect((await nodes()).other.params.featureSize).toBe(750);
+  await choose(/^Bumps/, 'Add as a new node');
+  expect((await nodes()).bumps.inputs).toEqual({ in: 'other' });
+
   await choose(/^Plot/, 'Add a copy');
   await choose(/^Plot/, 'Add linked');
   const file = join(folder, 'presets', 'Plot.preset.json');

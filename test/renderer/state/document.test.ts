@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
+import { cooksAlike } from '../../../graph-runtime/document/nesting.ts';
 import {
   beginGesture,
   cancelGesture,
@@ -13,7 +14,6 @@ import {
   undo,
   useDocument,
 } from '../../../renderer/state/document.ts';
-import { cooksAlike } from '../../../renderer/state/nesting.ts';
 import { useToasts } from '../../../renderer/state/toasts.ts';
 
 const START = {
