@@ -39,8 +39,9 @@ function addPanel(api: DockviewApi, { id, title, area }: PanelType) {
 export function resetLayout(): void {
   if (!dock) return;
   dock.clear();
+  const hidden = getSetting<string[]>('hiddenPanels', []);
   for (const { area } of PLACES) {
-    for (const type of PANELS) if (type.area === area) addPanel(dock, type);
+    for (const type of PANELS) if (type.area === area && !hidden.includes(type.id)) addPanel(dock, type);
   }
   openIn(dock, 'side')?.group.api.setSize({ width: Math.max(340, Math.round(innerWidth * 0.28)) });
   openIn(dock, 'inspect')?.group.api.setSize({ height: Math.round(innerHeight * 0.38) });

@@ -66,7 +66,11 @@ test('the first start shows a copy of the road example, and later ones the start
 });
 
 test('a dropped file is imported, and still found after saving elsewhere', async () => {
-  const editor = await openEditor({ graph: { nodes: LINE }, files: { 'deeper/broken.talus': '{ "talus": 1,' } });
+  const editor = await openEditor({
+    without: ['viewport'],
+    graph: { nodes: LINE },
+    files: { 'deeper/broken.talus': '{ "talus": 1,' },
+  });
   const { page, folder } = editor;
   await drop(page, 'notes.docx', []);
   await page.getByText(/No node imports notes\.docx.*tif/).waitFor();
@@ -99,7 +103,7 @@ test('a dropped file is imported, and still found after saving elsewhere', async
 });
 
 test('a change on disk is noticed, and never overwritten unasked', async () => {
-  const editor = await openEditor({ graph: { nodes: LINE } });
+  const editor = await openEditor({ without: ['viewport'], graph: { nodes: LINE } });
   const { page, file } = editor;
   const theirs = JSON.stringify({ talus: 1, nodes: { theirs: LINE.line } });
   writeFileSync(file, theirs);
@@ -119,7 +123,7 @@ test('a change on disk is noticed, and never overwritten unasked', async () => {
 });
 
 test('unsaved work survives the death of the engine, and of the window', async () => {
-  const editor = await openEditor({ graph: { nodes: LINE } });
+  const editor = await openEditor({ without: ['viewport'], graph: { nodes: LINE } });
   const { page, folder, file } = editor;
   await drop(page, 'hill.png', HEIGHTS);
   await titled(page, '• graph.talus');
@@ -162,7 +166,7 @@ function installBridge() {
 }
 
 test('on the desktop the page feeds the native menus, uses real paths and asks before closing', async () => {
-  const editor = await openEditor({ graph: { nodes: LINE }, beforeLoad: installBridge });
+  const editor = await openEditor({ without: ['viewport'], graph: { nodes: LINE }, beforeLoad: installBridge });
   const { page, file } = editor;
   await drop(page, 'hill{1}.tif', []);
   await expect.poll(() => page.evaluate(() => window.shell.state)).toEqual({ file, dirty: true });

@@ -16,7 +16,7 @@ const graph = {
 };
 
 test('presets are saved, found, applied, linked, renamed and deleted', async () => {
-  const editor = await openEditor({ graph });
+  const editor = await openEditor({ graph, size: { width: 1000, height: 700 } });
   const { page, folder } = editor;
   const panel = editor.panel('presets');
   const nodes = async () => (await editor.document()).nodes;
@@ -40,6 +40,7 @@ test('presets are saved, found, applied, linked, renamed and deleted', async () 
   await saveAs('mine', 'Bumps');
   await saveAs('box', 'Plot');
   expect(decode(readFileSync(join(folder, 'presets', 'Bumps.png')))).toMatchObject({ width: 320, height: 180 });
+  await page.locator('.dv-tab', { hasText: 'Viewport' }).locator('.dv-default-tab-action').click();
   await panel.getByRole('searchbox').fill('testing');
   expect(await panel.locator('.card strong').allInnerTexts()).toEqual(['Plot', 'Bumps']);
 
@@ -57,17 +58,17 @@ test('presets are saved, found, applied, linked, renamed and deleted', async () 
   await choose(/^Plot/, 'Add linked');
   const file = join(folder, 'presets', 'Plot.preset.json');
   writeFileSync(file, readFileSync(file, 'utf8').replace('[8, 8]', '[12, 12]'));
-  await expect.poll(async () => (await nodes()).plot2.graph.nodes.inner).toEqual(flat(12));
+  await expect.poll(async () => (await nodes()).plot1.graph.nodes.inner).toEqual(flat(12));
   expect((await nodes()).plot.graph.nodes.inner).toEqual(flat(8));
 
   await choose(/^Plot/, 'Rename');
   await fillIn('a/b');
   await page.getByRole('dialog').getByRole('alert').waitFor();
   await fillIn('Field');
-  await expect.poll(async () => (await nodes()).plot2.preset).toBe('Field');
+  await expect.poll(async () => (await nodes()).plot1.preset).toBe('Field');
   await choose(/^Field/, 'Delete');
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect.poll(() => panel.locator('.card strong').allInnerTexts()).toEqual(['Bumps']);
   expect(existsSync(join(folder, 'presets', 'Field.preset.json'))).toBe(false);
-  expect((await nodes()).plot2.graph.nodes.inner).toEqual(flat(12));
+  expect((await nodes()).plot1.graph.nodes.inner).toEqual(flat(12));
 });

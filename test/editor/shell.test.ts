@@ -6,7 +6,7 @@ import { openEditor } from './support/editor.ts';
 const FLAT = { type: 'heightField', params: { size: [16, 16], spacing: 2 } };
 
 test('the shell is worked by keyboard, and remembers its theme and layout', async () => {
-  const editor = await openEditor({ graph: { nodes: { flat: FLAT } } });
+  const editor = await openEditor({ without: ['viewport'], graph: { nodes: { flat: FLAT } } });
   const { page, folder } = editor;
   const focusedPanel = () => page.evaluate(() => document.activeElement.closest('[data-panel]')?.dataset.panel);
 
@@ -38,6 +38,7 @@ test('the shell is worked by keyboard, and remembers its theme and layout', asyn
 test('an error leads to its node, and a name is only text', async () => {
   const name = '<script>alert(1)<script>';
   const editor = await openEditor({
+    without: ['viewport'],
     graph: { nodes: { flat: FLAT, [name]: { type: 'fromThePlugin', params: { a: 1 } } } },
   });
   const { page } = editor;

@@ -61,12 +61,14 @@ async function openPage(address, { size = { width: 1280, height: 800 }, locale =
  * Options: `graph` (a document, with or without `talus`) is written to `graph.talus` and opened; or `file` names one;
  * with neither, the editor starts as it does by itself. `files` are written beside the graph, by name. `folder` reuses
  * an earlier editor's folder and settings. `size` and `locale` go to the browser, and `beforeLoad` runs in the page.
+ * `without` lists panels to leave closed: `['viewport']` spares a test the seconds that software WebGL takes.
  */
 export async function openEditor(options = {}) {
-  const { graph, files = {}, folder = scratchFolder() } = options;
+  const { graph, without, files = {}, folder = scratchFolder() } = options;
   const file = graph ? join(folder, 'graph.talus') : options.file;
   if (graph) writeFileSync(file, JSON.stringify({ talus: 1, ...graph }));
-  for (const [name, content] of Object.entries(files)) {
+  const settings = without && { '.talus/settings/settings.json': JSON.stringify({ hiddenPanels: without }) };
+  for (const [name, content] of Object.entries({ ...settings, ...files })) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
   }

@@ -1,0 +1,1 @@
+export { cooksAlike, graphAt, sameJson, updateGraphAt } from '../../graph-runtime/document/nesting.ts';
