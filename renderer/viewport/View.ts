@@ -11,6 +11,7 @@ import { framing, useOrbit, VIEWS } from './camera/orbit.ts';
 import { chooseQuality, useOptions } from './options.ts';
 import { usePicked } from './picked.ts';
 import { Cast } from './scene/Cast.ts';
+import { shadowedRegion } from './scene/daylight.ts';
 import type { Frame } from './scene/drawing.ts';
 import { Stage } from './scene/Stage.ts';
 import type { Subject } from './subjects.ts';
@@ -48,6 +49,7 @@ export class View {
   private opened = useDocument.getState().opened;
   private lastShown: string | undefined;
   private stale = { picture: true, shadows: true };
+  private shadowsCast = '';
   private movedAt: number | undefined;
   private scheduled = 0;
   private pictures = 0;
@@ -134,11 +136,16 @@ export class View {
     if (!this.visible) return;
     if (this.movedAt !== undefined && performance.now() - this.movedAt > REST_MS) {
       this.movedAt = undefined;
-      this.stale = { picture: true, shadows: true };
+      if (this.shadowsOf(this.frame) !== this.shadowsCast) this.stale = { picture: true, shadows: true };
     }
     if (this.stale.picture && !this.stage.drawing) this.draw();
     if (this.stale.picture || this.stage.drawing || this.movedAt !== undefined) this.schedule();
     else this.report(!this.cast.busy);
+  }
+
+  /** The part of what shadows depend on that a move of the camera can change. */
+  private shadowsOf({ lens, options }: Frame): string {
+    return JSON.stringify(options.shadows && [shadowedRegion(lens, this.cast.bounds), this.cast.terrain?.cover]);
   }
 
   private report(settled: boolean): void {
@@ -184,6 +191,7 @@ export class View {
       hasMeshes: cast.all.some((drawing) => drawing !== terrain),
       castShadows: this.stale.shadows,
     });
+    if (this.stale.shadows) this.shadowsCast = this.shadowsOf(frame);
     this.stale = { picture: false, shadows: false };
     Object.assign(canvas.dataset, {
       showing: cast.showing ?? '',

@@ -3,6 +3,7 @@ import type { PointerEvent } from 'react';
 import { Plane, Vector3 } from 'three';
 import { create } from 'zustand';
 import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import { setParam } from '../../../graph-runtime/document/edits/nodes.ts';
 import { type Graph, type Json, own } from '../../../graph-runtime/document/types.ts';
 import type { Handle } from '../../../graph-runtime/node/defineNode.ts';
 import type { ParamSpecs } from '../../../graph-runtime/node/param.ts';
@@ -55,8 +56,7 @@ useDocument.subscribe((state, before) => {
 });
 
 export function withChanges(graph: Graph, name: string, changes: Changes): Graph {
-  const node = graph.nodes[name];
-  return { ...graph, nodes: { ...graph.nodes, [name]: { ...node, params: { ...node.params, ...changes } } } };
+  return Object.entries(changes).reduce((changed, [param, value]) => setParam(changed, name, param, value), graph);
 }
 
 export function applyChanges(label: string, name: string, changes: Changes): void {

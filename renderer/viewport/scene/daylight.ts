@@ -1,5 +1,6 @@
 /** The sun, its shadows, and the light of the sky. */
 import { type Box3, Color, DirectionalLight, Group, HemisphereLight, MathUtils, Sphere, Vector3 } from 'three';
+import type { Lens } from '../camera/lens.ts';
 import type { Options } from '../options.ts';
 import type { Frame } from './drawing.ts';
 
@@ -20,6 +21,14 @@ const duskAt = ({ sunHeight }: Options): number => 1 - MathUtils.smoothstep(sunH
 
 export const hazeColour = (options: Options): Color => NOON_HAZE.clone().lerp(DUSK_HAZE, duskAt(options));
 
+/** The shadow map is spent on the whole scene, or from close by on what lies before the camera. */
+export function shadowedRegion({ orbit, forward }: Lens, contents: Box3): Sphere {
+  const whole = contents.isEmpty() ? new Sphere(new Vector3(), 1) : contents.getBoundingSphere(new Sphere());
+  const near = new Sphere(new Vector3(...orbit.target), orbit.distance * 2.2);
+  near.center.addScaledVector(forward.clone().setY(0), orbit.distance);
+  return near.radius < whole.radius ? near : whole;
+}
+
 export function createDaylight() {
   const sun = new DirectionalLight();
   const sky = new HemisphereLight(new Color(0.52, 0.7, 1), new Color(0.36, 0.3, 0.24));
@@ -33,13 +42,9 @@ export function createDaylight() {
     sun.castShadow = options.shadows;
   }
 
-  /** Spends the shadow map on the part of the scene around the camera's target. */
   function aim({ lens, options, quality }: Frame, contents: Box3): void {
-    const whole = contents.isEmpty() ? new Sphere(new Vector3(), 1) : contents.getBoundingSphere(new Sphere());
-    const near = new Sphere(new Vector3(...lens.orbit.target), lens.orbit.distance * 2.2);
-    near.center.addScaledVector(lens.forward.clone().setY(0), lens.orbit.distance);
-    const { center, radius } = near.radius < whole.radius ? near : whole;
-    const depth = Math.min(2 * whole.radius, 6 * radius) + 1e-3;
+    const { center, radius } = shadowedRegion(lens, contents);
+    const depth = Math.min(contents.getSize(new Vector3()).length(), 6 * radius) + 1e-3;
     sun.target.position.copy(center);
     sun.position.copy(center).addScaledVector(sunDirection(options), depth);
     const { shadow } = sun;

@@ -46,7 +46,7 @@ const fragmentShader = /* glsl */ `
     if (!sky) return mix(lower, upper, smoothstep(1.1, 0.0, length((at - vec2(0.5, 0.7)) * vec2(0.8, 1.0))));
     vec4 far = fromClip * vec4(at * 2.0 - 1.0, 0.0, 1.0);
     vec3 direction = normalize(mat3(toWorld) * (far.xyz / far.w));
-    vec3 colour = mix(horizon, horizon * vec3(0.2, 0.4, 0.8), 1.0 - exp(-5.0 * max(direction.y, 0.0)));
+    vec3 colour = mix(horizon, horizon * vec3(0.2, 0.4, 0.8), 1.0 - exp(-3.5 * max(direction.y + 0.12, 0.0)));
     return NeutralToneMapping(colour + vec3(0.6, 0.45, 0.25) * pow(max(dot(direction, towardsSun), 0.0), 24.0));
   }
 

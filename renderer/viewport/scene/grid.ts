@@ -10,7 +10,9 @@ const vertexShader = /* glsl */ `
   void main() {
     fromCentre = position.xy;
     place = (modelMatrix * vec4(position, 1.0)).xyz;
-    gl_Position = projectionMatrix * viewMatrix * vec4(place, 1.0);
+    // Further off in depth alone, so that it never shows through ground that lies on it.
+    vec3 seen = (viewMatrix * vec4(place, 1.0)).xyz;
+    gl_Position = projectionMatrix * vec4(seen * (isOrthographic ? vec3(1.0, 1.0, 1.025) : vec3(1.025)), 1.0);
   }
 `;
 
@@ -50,8 +52,8 @@ export function createGrid() {
   function place({ orbit, camera, forward }: Lens, floor: number): void {
     const upright = orbit.orthographic && orbit.pitch === 0;
     const [first, second] = upright ? [Math.abs(forward.x) > 0.5 ? 2 : 0, 1] : [0, 2];
-    if (upright) mesh.position.copy(camera.position).addScaledVector(forward, camera.far * 0.99);
-    else mesh.position.set(orbit.target[0], floor - orbit.distance * 1e-3, orbit.target[2]);
+    if (upright) mesh.position.copy(camera.position).addScaledVector(forward, camera.far * 0.95);
+    else mesh.position.set(orbit.target[0], floor, orbit.target[2]);
     mesh.lookAt(upright ? camera.position : new Vector3(0, 1, 0).add(mesh.position));
     mesh.scale.setScalar(orbit.distance * 1.4);
     const decade = Math.log10(orbit.distance / 12);

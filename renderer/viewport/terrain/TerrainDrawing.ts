@@ -42,7 +42,9 @@ export class TerrainDrawing implements Drawing {
   private showing: Showing | undefined;
   private newest: PatchStream | undefined;
   private frame: Frame | undefined;
-  private laid = { cover: '', at: 0 };
+  /** Differs whenever other tiles are on screen. */
+  cover = '';
+  private laidAt = 0;
 
   constructor(host: DrawingHost) {
     this.host = host;
@@ -60,7 +62,7 @@ export class TerrainDrawing implements Drawing {
     signal.throwIfAborted();
     this.showing = { stream, look };
     this.names = new Map(field.layers.map((name) => [name, 1]));
-    this.laid.cover = '';
+    this.cover = '';
     this.lay(frame);
     this.host.changed();
   }
@@ -80,7 +82,7 @@ export class TerrainDrawing implements Drawing {
       };
       const onProgress = () => {
         if (this.showing?.stream !== stream) resolveWhenDue();
-        else if (!stream.busy || performance.now() - this.laid.at > REFINE_EVERY_MS) host.changed();
+        else if (!stream.busy || performance.now() - this.laidAt > REFINE_EVERY_MS) host.changed();
       };
       const onFailure = (error: unknown) => (this.showing?.stream === stream ? host.failed(error) : reject(error));
       const stream: PatchStream = new PatchStream({ ...look, field, cache, signal, onProgress, onFailure });
@@ -100,8 +102,9 @@ export class TerrainDrawing implements Drawing {
     const patches = new Map([...atHand].filter((entry): entry is [string, Patch] => entry[1] !== undefined));
     const leaves = coverOf(lattice, stream.plan, (tile: Tile) => patches.has(keyOf(tile)));
     const cover = JSON.stringify([leaves, [...patches.keys()], quality]);
-    if (cover === this.laid.cover) return;
-    this.laid = { cover, at: performance.now() };
+    if (cover === this.cover) return;
+    this.cover = cover;
+    this.laidAt = performance.now();
 
     const ground = new Ground(lattice, patches);
     const { min, max } = ground.bounds;

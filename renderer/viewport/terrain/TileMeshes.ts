@@ -7,7 +7,6 @@ import {
   FloatType,
   Group,
   LinearFilter,
-  MathUtils,
   Mesh,
   RGBAFormat,
   Sphere,
@@ -17,15 +16,14 @@ import { PATCH_SIDE, type Patch } from './patch.ts';
 import { edgesOf, keyOf, type Leaf, parentOf, TILE_CELLS } from './quadtree.ts';
 import { createTerrainUniforms, createTileMaterials } from './tileMaterial.ts';
 
-/** X and Z count quads. The outer ring, where Y is 1, hangs down as a wall at the edge of the field. */
+/** X and Z count quads. An extra ring around them hangs down as a wall at the edge of the field. */
 function createTileGrid(quads: number): BufferGeometry {
   const side = quads + 3;
   const positions = new Float32Array(side * side * 3);
   const indices: number[] = [];
   for (let index = 0; index < side * side; index++) {
     const [column, row] = [index % side, Math.floor(index / side)];
-    const [x, z] = [MathUtils.clamp(column - 1, 0, quads), MathUtils.clamp(row - 1, 0, quads)];
-    positions.set([x, Number(x !== column - 1 || z !== row - 1), z], index * 3);
+    positions.set([column - 1, 0, row - 1], index * 3);
     if (column < side - 1 && row < side - 1) {
       indices.push(index, index + side, index + side + 1, index, index + side + 1, index + 1);
     }

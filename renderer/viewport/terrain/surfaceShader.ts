@@ -25,7 +25,7 @@ export const SURFACE_GLSL = /* glsl */ `
     vec3 earth = vec3(0.19, 0.15, 0.095);
     colour = mix(colour, earth, 0.6 * (1.0 - woods) * smoothstep(0.55, 0.9, slope + 0.4 * mottle - 0.3 * damp));
     float beds = texture2D(grain, vec2((place.x + place.z) / 4000.0, place.y / 520.0 + 0.04 * coarse.z)).y - 0.5;
-    vec3 rock = mix(vec3(0.085, 0.085, 0.09), vec3(0.235, 0.215, 0.19), saturate(0.5 + beds + 1.2 * fine.y - 0.9 * shape.w));
+    vec3 rock = mix(vec3(0.08, 0.076, 0.074), vec3(0.25, 0.215, 0.175), saturate(0.5 + 1.5 * beds + 1.2 * fine.y - 0.9 * shape.w));
     rockiness = smoothstep(0.8, 0.98, slope + 0.5 * mottle - 0.5 * shape.w + 0.36 * barren - 0.2 * soil - 0.25 * woods);
     colour = mix(colour, rock, rockiness);
     float scree = rubble * smoothstep(0.25, 0.55, slope + 0.4 * mottle) * (0.15 + 0.75 * barren);
@@ -35,8 +35,8 @@ export const SURFACE_GLSL = /* glsl */ `
 
     // Snow lies lower in gullies and on northern faces, and clings to steeper ground the higher it is.
     float cold = altitude + 0.12 * coarse.y + 0.1 * fine.y + 0.16 * damp + 0.04 * shape.y - 0.6 * (1.0 - alpine);
-    float snow = smoothstep(0.6, 0.66, cold);
-    snow *= 1.0 - smoothstep(0.85, 1.05, slope + 0.7 * fine.x - 0.9 * shape.w - 1.3 * (altitude - 0.62));
+    float snow = smoothstep(0.56, 0.63, cold);
+    snow *= 1.0 - smoothstep(0.95, 1.2, slope + 0.9 * fine.x - 1.1 * shape.w - 1.5 * (altitude - 0.6));
     rockiness *= 1.0 - max(snow, scree);
     return mix(colour, vec3(0.66, 0.68, 0.72), snow);
   }

@@ -67,14 +67,15 @@ const SHARED = /* glsl */ `
 const vertex = {
   common: `${SHARED} uniform float quads, base;`,
   uv_vertex: /* glsl */ `
-    vec2 knot = position.xz;
+    vec2 knot = clamp(position.xz, 0.0, quads);
+    vec2 beyond = position.xz - knot;
     // Along a coarser neighbour every other vertex joins the one before it, which leaves that neighbour's edge.
     if (parentShare(knot / quads) > 0.99999) knot -= mod(knot, 2.0);
     place.xz = min(area.xy + area.zw * knot / quads, extent.zw);
     inTile = (place.xz - area.xy) / area.zw;
     float share = parentShare(inTile);
-    vec2 fromEdge = min(place.xz - extent.xy, extent.zw - place.xz) / area.zw;
-    wall = position.y * step(min(fromEdge.x, fromEdge.y), 1e-4);
+    vec4 atEdge = step(vec4(place.xz - extent.xy, extent.zw - place.xz) / area.zwzw, vec4(1e-4));
+    wall = min(dot(atEdge, max(vec4(-beyond, beyond), 0.0)), 1.0);
     place.y = wall > 0.0 ? base : groundAt(inTile, share).x;
   `,
   beginnormal_vertex: /* glsl */ `
@@ -118,13 +119,14 @@ const fragment = {
     float wet = 0.0;
     if (${is('natural')} || ${is('painted')}) {
       vec4 cover = sheetCount > 1 ? sheetAt(inTile, share, 1.0) : vec4(0.0);
-      vec4 fine = texture2D(grain, mat2(0.8, 0.6, -0.6, 0.8) * (place.xz + 0.6 * place.y) / 130.0) - 0.5;
+      vec4 fine = texture2D(grain, mat2(0.8, 0.6, -0.6, 0.8) * (place.xz + vec2(0.9, 0.3) * place.y) / 170.0) - 0.5;
       float rockiness = 0.0;
+      vec4 coarse = texture2D(grain, (place.xz + vec2(0.9, -1.3) * place.y) / 1700.0) - 0.5;
       if (${is('painted')}) colour = max(sheetAt(inTile, share, 2.0).rgb, 0.0);
-      else colour = naturalColour(place, shape, cover, texture2D(grain, place.xz / 1700.0) - 0.5, fine, rockiness);
+      else colour = naturalColour(place, shape, cover, coarse, fine, rockiness);
       float road = saturate(cover.w) * (${is('painted')} ? 0.0 : 1.0);
       colour = mix(colour, vec3(0.3, 0.255, 0.19) * (1.0 + 0.3 * fine.z), road);
-      upwards = normalize(upwards + vec3(fine.z, 0.0, fine.w) * (0.08 + 0.5 * rockiness) * (1.0 - road));
+      upwards = normalize(upwards + vec3(fine.z, 0.0, fine.w) * (0.12 + 1.1 * rockiness) * (1.0 - road));
       wet = smoothstep(0.0, max(0.05, 0.5 * fwidth(ground.y)), ground.y);
       if (wet > 0.0) {
         colour = mix(colour, throughWater(colour, ground.y), wet);

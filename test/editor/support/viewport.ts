@@ -82,7 +82,7 @@ export function viewportOf({ page, panel }) {
 
 /** Opens a graph with the viewport filling a small window, seen from the top. */
 export async function openViewport(graph, options = {}) {
-  const editor = await openEditor({ graph, size: { width: 720, height: 520 }, ...options });
+  const editor = await openEditor({ graph, size: { width: 640, height: 480 }, ...options });
   const view = viewportOf(editor);
   await view.settled();
   await view.press('ControlOrMeta+Space');
