@@ -47,11 +47,16 @@ export function Labels({ view, frame }: { view: View; frame: Frame }) {
   const ref = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const canvas = ref.current as HTMLCanvasElement;
+    const labels = () => view.cast.main?.labels(frame) ?? [];
+    const [first] = labels();
+    canvas.hidden = !first;
+    canvas.dataset.written = '0';
+    if (!first) return;
     const context = canvas.getContext('2d') as CanvasRenderingContext2D;
     canvas.width = frame.lens.width * devicePixelRatio;
     canvas.height = frame.lens.height * devicePixelRatio;
     context.scale(devicePixelRatio, devicePixelRatio);
-    canvas.dataset.written = `${writeLabels(context, view.cast.main?.labels(frame) ?? [], frame)}`;
+    canvas.dataset.written = `${writeLabels(context, labels(), frame)}`;
   }, [view, frame]);
   return <canvas ref={ref} className="viewport-labels" />;
 }

@@ -13,8 +13,7 @@ import { PatchStream } from './PatchStream.ts';
 import type { Patch } from './patch.ts';
 import { coverOf, keyOf, type Tile } from './quadtree.ts';
 import { TileMeshes } from './TileMeshes.ts';
-import { createRampTexture, type TerrainLook, terrainLegend, terrainLookOf } from './terrainLook.ts';
-import { COLOURINGS } from './tileMaterial.ts';
+import { createRampTexture, featuresOf, type TerrainLook, terrainLegend, terrainLookOf } from './terrainLook.ts';
 
 const CACHE_BYTES = 320 * 2 ** 20;
 /** How long a coarse picture is held back in the hope of a finer one, which spares a quick cook from flickering. */
@@ -93,7 +92,7 @@ export class TerrainDrawing implements Drawing {
   }
 
   /** Puts the finest cover that is at hand on screen. */
-  private lay({ quality }: Frame): void {
+  private lay({ quality, options }: Frame): void {
     if (!this.showing) return;
     const { stream, look } = this.showing;
     const { lattice } = stream.request.field;
@@ -101,7 +100,7 @@ export class TerrainDrawing implements Drawing {
     const atHand = new Map(stream.plan.wanted.map((tile) => [keyOf(tile), stream.patchOf(tile)]));
     const patches = new Map([...atHand].filter((entry): entry is [string, Patch] => entry[1] !== undefined));
     const leaves = coverOf(lattice, stream.plan, (tile: Tile) => patches.has(keyOf(tile)));
-    const cover = JSON.stringify([leaves, [...patches.keys()], quality]);
+    const cover = JSON.stringify([leaves, [...patches.keys()], quality, options.mode]);
     if (cover === this.cover) return;
     this.cover = cover;
     this.laidAt = performance.now();
@@ -114,13 +113,11 @@ export class TerrainDrawing implements Drawing {
     uniforms.extent.value.set(min.x, min.z, max.x, max.z);
     uniforms.heights.value.set(low, high);
     uniforms.base.value = Math.min(min.y, low - (high - low) * 0.08);
-    uniforms.sheetCount.value = root.sheets.length / root.ground.length;
-    uniforms.colouring.value = COLOURINGS.indexOf(look.colouring);
     this.setLegend(terrainLegend(look, ground));
     this.ground = ground;
     this.bounds = ground.bounds.clone();
     this.bounds.min.y = uniforms.base.value;
-    this.tiles.lay(ground, leaves, quality.terrainVertices, look.layers.includes('hole'));
+    this.tiles.lay(ground, leaves, quality.terrainVertices, [...featuresOf(look), options.mode]);
     const coming = this.newest?.plan.wanted.flatMap((tile) => this.newest?.patchOf(tile) ?? []) ?? [];
     this.cache.trim(new Set([...patches.values(), ...coming]));
   }
@@ -143,8 +140,7 @@ export class TerrainDrawing implements Drawing {
     this.lay(frame);
     const { uniforms } = this.tiles;
     uniforms.occlusion.value = Number(options.occlusion);
-    uniforms.wireframe.value = options.mode === 'wireframe';
-    uniforms.contourInterval.value = options.mode === 'contours' ? this.contourInterval : 0;
+    uniforms.contourInterval.value = this.contourInterval;
     uniforms.towardsSun.value = sunDirection(options);
   }
 

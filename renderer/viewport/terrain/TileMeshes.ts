@@ -14,7 +14,7 @@ import {
 import type { Ground } from './Ground.ts';
 import { PATCH_SIDE, type Patch } from './patch.ts';
 import { edgesOf, keyOf, type Leaf, parentOf, TILE_CELLS } from './quadtree.ts';
-import { createTerrainUniforms, createTileMaterials } from './tileMaterial.ts';
+import { createTerrainUniforms, createTileMaterials, type Feature } from './tileMaterial.ts';
 
 /** X and Z count quads. An extra ring around them hangs down as a wall at the edge of the field. */
 function createTileGrid(quads: number): BufferGeometry {
@@ -59,7 +59,7 @@ export class TileMeshes {
   readonly uniforms = createTerrainUniforms();
   private readonly grids = new Map<number, BufferGeometry>();
   private readonly textures = new Map<Patch, ReturnType<typeof createTextures>>();
-  private readonly pools = { solid: [], holed: [] } as Record<'solid' | 'holed', ReturnType<typeof createTile>[]>;
+  private readonly pools = new Map<string, ReturnType<typeof createTile>[]>();
 
   private texturesOf(patch: Patch) {
     const textures = this.textures.get(patch) ?? createTextures(patch);
@@ -73,7 +73,12 @@ export class TileMeshes {
   }
 
   /** Every tile gets the same grid, so that their edges meet: the finest that keeps within `vertices`. */
-  lay({ lattice, patches, bounds }: Ground, leaves: readonly Leaf[], vertices: number, holes: boolean): void {
+  lay(
+    { lattice, patches, bounds }: Ground,
+    leaves: readonly Leaf[],
+    vertices: number,
+    features: readonly Feature[],
+  ): void {
     const seen = leaves.filter((leaf) => patches.has(keyOf(leaf))).length;
     let quads = TILE_CELLS;
     while (quads > 16 && seen * quads * quads > vertices) quads /= 2;
@@ -82,9 +87,10 @@ export class TileMeshes {
     this.uniforms.quads.value = quads;
     this.group.clear();
 
-    const pool = this.pools[holes ? 'holed' : 'solid'];
+    const pool = this.pools.get(features.join()) ?? [];
+    this.pools.set(features.join(), pool);
     for (const [index, leaf] of leaves.entries()) {
-      pool[index] ??= createTile(this.uniforms, holes);
+      pool[index] ??= createTile(this.uniforms, features);
       const { mesh, uniforms } = pool[index];
       const own = patches.get(keyOf(leaf));
       const parent = patches.get(keyOf(parentOf(leaf))) ?? (own as Patch);
@@ -110,7 +116,7 @@ export class TileMeshes {
   dispose(): void {
     for (const patch of this.textures.keys()) this.release(patch);
     for (const grid of this.grids.values()) grid.dispose();
-    for (const { mesh } of Object.values(this.pools).flat()) {
+    for (const { mesh } of [...this.pools.values()].flat()) {
       mesh.material.dispose();
       mesh.customDepthMaterial.dispose();
     }

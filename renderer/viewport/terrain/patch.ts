@@ -7,7 +7,7 @@ const AREA = PATCH_SIDE * PATCH_SIDE;
 const STRIDE = PATCH_SIDE + 2 * APRON;
 
 export const COLOUR_LAYERS = ['red', 'green', 'blue'];
-const COVER_LAYERS = ['flow', 'sediment', 'debris', 'road'];
+export const COVER_LAYERS = ['flow', 'sediment', 'debris', 'road'];
 /** The layers that change how the ground looks. */
 export const DRAWN_LAYERS = ['water', 'hole', ...COVER_LAYERS, ...COLOUR_LAYERS];
 

@@ -5,8 +5,8 @@ import type { Options } from '../options.ts';
 import { type Legend, slopeLegend, VALUE_RAMP } from '../scene/legend.ts';
 import type { Subject } from '../subjects.ts';
 import type { Ground } from './Ground.ts';
-import { COLOUR_LAYERS, DRAWN_LAYERS } from './patch.ts';
-import type { Colouring } from './tileMaterial.ts';
+import { COLOUR_LAYERS, COVER_LAYERS, DRAWN_LAYERS } from './patch.ts';
+import type { Colouring, Feature } from './tileMaterial.ts';
 
 export interface TerrainLook {
   readonly colouring: Colouring;
@@ -33,6 +33,11 @@ export function terrainLookOf(available: readonly string[], subject: Subject, op
     slopeLimit: subject.slopeLimit,
     layers: available.filter((name) => wanted.includes(name)),
   };
+}
+
+export function featuresOf({ colouring, layers }: TerrainLook): Feature[] {
+  const cover = COVER_LAYERS.some((name) => layers.includes(name)) ? (['cover'] as const) : [];
+  return [colouring, ...cover, ...(['water', 'hole'] as const).filter((name) => layers.includes(name))];
 }
 
 export function terrainLegend({ colouring, shown = '', slopeLimit }: TerrainLook, ground: Ground): Legend | undefined {

@@ -1,11 +1,14 @@
 /** Lifts a flat grid by a patch's heights, and shades it per pixel from the patch's gradients. */
 import { MeshDepthMaterial, MeshLambertMaterial, type Texture, Vector2, Vector3, Vector4 } from 'three';
+import type { Mode } from '../options.ts';
 import { LINES_GLSL, withEdits } from '../scene/shaderEdits.ts';
 import { TILE_CELLS } from './quadtree.ts';
 import { SURFACE_GLSL } from './surfaceShader.ts';
 
-export const COLOURINGS = ['natural', 'painted', 'clay', 'slope', 'layer', 'mask'] as const;
-export type Colouring = (typeof COLOURINGS)[number];
+export type Colouring = 'natural' | 'painted' | 'clay' | 'slope' | 'layer' | 'mask';
+
+/** Each set of these is a shader of its own, so that a field pays only for what it has. */
+export type Feature = Colouring | Mode | 'cover' | 'water' | 'hole';
 
 const texture = () => ({ value: null as Texture | null });
 
@@ -15,15 +18,12 @@ export const createTerrainUniforms = () => ({
   heights: { value: new Vector2() },
   base: { value: 0 },
   quads: { value: 1 },
-  sheetCount: { value: 1 },
-  colouring: { value: 0 },
   ramp: texture(),
   span: { value: new Vector2() },
   logarithmic: { value: false },
   grain: texture(),
   occlusion: { value: 1 },
   contourInterval: { value: 0 },
-  wireframe: { value: false },
   towardsSun: { value: new Vector3() },
 });
 
@@ -92,17 +92,14 @@ const GIVE_WAY = /* glsl */ `
   gl_Position.z = further.z / further.w * gl_Position.w;
 `;
 
-const is = (colouring: Colouring) => `colouring == ${COLOURINGS.indexOf(colouring)}`;
-
 const fragment = {
   common: /* glsl */ `
     ${SHARED}
     uniform vec2 heights, span;
     uniform vec3 towardsSun;
     uniform sampler2D grain, ramp;
-    uniform int colouring, sheetCount;
     uniform float occlusion, contourInterval, base;
-    uniform bool logarithmic, wireframe;
+    uniform bool logarithmic;
     ${LINES_GLSL}
     ${SURFACE_GLSL}
     vec3 rampAt(float value) {
@@ -117,49 +114,57 @@ const fragment = {
     vec3 upwards = normalize(vec3(-shape.x, 1.0, -shape.y));
     vec3 colour = vec3(0.36, 0.35, 0.335);
     float wet = 0.0;
-    if (${is('natural')} || ${is('painted')}) {
-      vec4 cover = sheetCount > 1 ? sheetAt(inTile, share, 1.0) : vec4(0.0);
+    #if defined(NATURAL) || defined(PAINTED)
       vec4 fine = texture2D(grain, mat2(0.8, 0.6, -0.6, 0.8) * (place.xz + vec2(0.9, 0.3) * place.y) / 170.0) - 0.5;
+      vec4 cover = vec4(0.0);
       float rockiness = 0.0;
-      vec4 coarse = texture2D(grain, (place.xz + vec2(0.9, -1.3) * place.y) / 1700.0) - 0.5;
-      if (${is('painted')}) colour = max(sheetAt(inTile, share, 2.0).rgb, 0.0);
-      else colour = naturalColour(place, shape, cover, coarse, fine, rockiness);
-      float road = saturate(cover.w) * (${is('painted')} ? 0.0 : 1.0);
+      #ifdef PAINTED
+        colour = max(sheetAt(inTile, share, 2.0).rgb, 0.0);
+      #else
+        #ifdef COVER
+          cover = sheetAt(inTile, share, 1.0);
+        #endif
+        vec4 coarse = texture2D(grain, (place.xz + vec2(0.9, -1.3) * place.y) / 1700.0) - 0.5;
+        colour = naturalColour(place, shape, cover, coarse, fine, rockiness);
+      #endif
+      float road = saturate(cover.w);
       colour = mix(colour, vec3(0.3, 0.255, 0.19) * (1.0 + 0.3 * fine.z), road);
       upwards = normalize(upwards + vec3(fine.z, 0.0, fine.w) * (0.12 + 1.1 * rockiness) * (1.0 - road));
-      wet = smoothstep(0.0, max(0.05, 0.5 * fwidth(ground.y)), ground.y);
-      if (wet > 0.0) {
-        colour = mix(colour, throughWater(colour, ground.y), wet);
+      #ifdef WATER
+        wet = smoothstep(0.0, max(0.05, 0.5 * fwidth(ground.y)), ground.y);
+        colour = mix(colour, throughWater(colour, max(ground.y, 0.0)), wet);
         upwards = normalize(mix(upwards, vec3(0.07 * fine.x, 1.0, 0.07 * fine.y), wet));
-      }
-    } else if (${is('slope')}) {
+      #endif
+    #elif defined(SLOPE)
       colour = rampAt(degrees(atan(length(shape.xy))));
-    } else if (${is('layer')}) {
+    #elif defined(LAYER)
       colour = rampAt(logarithmic ? log(1.0 + max(ground.z, 0.0)) : ground.z);
-    } else if (${is('mask')}) {
+    #elif defined(MASK)
       colour = mix(colour, vec3(0.62, 0.07, 0.035), 0.92 * saturate(ground.z));
-    }
+    #endif
     float openness = mix(1.0, clamp(0.92 - 0.7 * shape.z - 0.6 * shape.w, 0.35, 1.15), occlusion * (1.0 - wet));
 
-    if (contourInterval > 0.0) {
+    #if defined(CONTOURS)
       float lines = contoursAt(ground.x - max(ground.y, 0.0), contourInterval);
       colour = mix(mix(colour, vec3(0.45, 0.43, 0.38), 0.35), vec3(0.035, 0.016, 0.008), lines);
-    }
-    if (wireframe) {
+    #elif defined(WIREFRAME)
       vec2 cell = inTile * ${TILE_CELLS}.0;
       // Every second, fourth or eighth line, where the cells are too small to tell apart.
       cell /= exp2(max(0.0, ceil(log2(7.0 * max(fwidth(cell.x), fwidth(cell.y))))));
       colour = mix(0.1 * colour, vec3(0.5, 0.58, 0.66), max(linesAt(cell.x), linesAt(cell.y)));
-    }
+    #endif
     vec3 outwards = normalize(cross(dFdx(place), dFdy(place)));
     if (wall != 0.0) {
       float depth = max(ground.x - place.y, 0.0);
-      totalEmissiveRadiance = depth < ground.y ? throughWater(vec3(0.0), depth) : vec3(0.075, 0.066, 0.06);
+      totalEmissiveRadiance = vec3(0.075, 0.066, 0.06);
+      #ifdef WATER
+        if (depth < ground.y) totalEmissiveRadiance = throughWater(vec3(0.0), depth);
+      #endif
       totalEmissiveRadiance *= 0.65 + 0.4 * dot(outwards, towardsSun);
       colour = vec3(0.0);
       wet = 0.0;
     }
-    #ifdef HOLES
+    #ifdef HOLE
       if (ground.w > 0.5) discard;
     #endif
     diffuseColor.rgb = colour;
@@ -168,29 +173,28 @@ const fragment = {
   aomap_fragment: /* glsl */ `
     reflectedLight.indirectDiffuse *= openness;
     reflectedLight.directDiffuse *= mix(1.0, openness, 0.25);
-    if (wet > 0.0) {
+    #ifdef WATER
       vec3 mirrored = reflect(-geometryViewDir, normal);
       float fresnel = 0.02 + 0.7 * pow(1.0 - saturate(dot(geometryViewDir, normal)), 5.0);
       float glint = pow(saturate(dot(mirrored, mat3(viewMatrix) * towardsSun)), 300.0);
       totalEmissiveRadiance += wet * (fresnel * vec3(0.4, 0.55, 0.8) + 0.5 * glint * directLight.color);
-    }
+    #endif
   `,
 };
 
 const shadowFragment = {
   common: SHARED,
   clipping_planes_fragment: /* glsl */ `
-    #ifdef HOLES
+    #ifdef HOLE
       if (groundAt(inTile, 0.0).w > 0.5) discard;
     #endif
   `,
 };
 
-/** Cutting holes costs the early depth test, so only a field that has them pays. */
-export function createTileMaterials(shared: TerrainUniforms, holes: boolean) {
+export function createTileMaterials(shared: TerrainUniforms, features: readonly Feature[]) {
   const own = createTileUniforms();
   const uniforms = { ...shared, ...own };
-  const name = holes ? 'terrain with holes' : 'terrain';
+  const name = 'terrain';
   const lit = withEdits(new MeshLambertMaterial(), {
     name,
     uniforms,
@@ -199,6 +203,7 @@ export function createTileMaterials(shared: TerrainUniforms, holes: boolean) {
   });
   const shadow = withEdits(new MeshDepthMaterial(), { name, uniforms, vertex, fragment: shadowFragment });
   lit.shadowSide = lit.side;
-  if (holes) for (const material of [lit, shadow]) material.defines = { HOLES: '' };
+  lit.defines = Object.fromEntries(features.map((feature) => [feature.toUpperCase(), '']));
+  shadow.defines = features.includes('hole') ? { HOLE: '' } : {};
   return { lit, shadow, uniforms: own };
 }
