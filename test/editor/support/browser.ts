@@ -8,6 +8,10 @@ import { findProgram } from '../../support/judges.ts';
 const FLAGS = [
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
+  // Only the viewport needs WebGL; the page itself is far cheaper to draw without it.
+  '--disable-gpu-compositing',
+  '--disable-gpu-rasterization',
+  '--disable-accelerated-2d-canvas',
   '--disable-quic',
   '--no-first-run',
   '--disable-background-networking',
