@@ -1,11 +1,17 @@
 /** The editor's panels, one line each. A panel is a component without props that fills a flex column. */
 import type { ComponentType } from 'react';
 import { BatchPanel } from './batch/BatchPanel.tsx';
+import { CookPanel } from './inspect/cook/CookPanel.tsx';
+import { CurvePanel } from './inspect/curve/CurvePanel.tsx';
+import { LayerPanel } from './inspect/layer/LayerPanel.tsx';
+import { SpreadsheetPanel } from './inspect/spreadsheet/SpreadsheetPanel.tsx';
 import { NetworkPanel } from './network/NetworkPanel.tsx';
 import { GraphPanel } from './parameters/GraphPanel.tsx';
 import { ParametersPanel } from './parameters/ParametersPanel.tsx';
 import { PresetsPanel } from './presets/PresetsPanel.tsx';
 import { ProblemsPanel } from './problems/ProblemsPanel.tsx';
+import { TilesPanel } from './tiles/TilesPanel.tsx';
+import { TimelinePanel } from './timeline/TimelinePanel.tsx';
 import { ViewportPanel } from './viewport/ViewportPanel.tsx';
 
 /** Where a panel starts: `main` is top left, `graph` is under it, `side` top right and `inspect` bottom right. */
@@ -15,7 +21,7 @@ export interface PanelType {
   /** Also the `scope` of the panel's commands. */
   readonly id: string;
   readonly title: string;
-  /** The first panel of an area is the one in front. `strip` is a low band under `main`. */
+  /** The first panel of an area is the one in front. `strip` is a low band under `main`, there only while a loop is. */
   readonly area: Area;
   readonly component: ComponentType;
 }
@@ -29,4 +35,10 @@ export const PANELS: readonly PanelType[] = [
   { id: 'presets', title: 'Presets', area: 'inspect', component: PresetsPanel },
   { id: 'batch', title: 'Batch', area: 'main', component: BatchPanel },
   { id: 'problems', title: 'Problems', area: 'inspect', component: ProblemsPanel },
+  { id: 'spreadsheet', title: 'Spreadsheet', area: 'inspect', component: SpreadsheetPanel },
+  { id: 'cook', title: 'Cook times', area: 'inspect', component: CookPanel },
+  { id: 'layer', title: 'Layer view', area: 'main', component: LayerPanel },
+  { id: 'curve', title: 'Curve profile', area: 'graph', component: CurvePanel },
+  { id: 'tiles', title: 'Tiles', area: 'graph', component: TilesPanel },
+  { id: 'timeline', title: 'Timeline', area: 'strip', component: TimelinePanel },
 ];

@@ -57,6 +57,8 @@ export interface CookCalls {
   'cook.describe'(request: OfResult): ResultDescription;
   'cook.windowIds'(request: OfResult & { windows: readonly WindowRequest[] }): string[];
   'cook.run'(request: OfCook & { nodes?: readonly string[] }): CookReport;
+  /** What has happened so far, without the delay of `cook.activity`. */
+  'cook.report'(request: OfCook): CookReport;
   'cook.close'(request: OfCook): void;
   'cook.cacheUse'(request: null): CacheUse;
 }

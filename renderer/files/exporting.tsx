@@ -1,66 +1,59 @@
 import { FileCheck } from 'lucide-react';
-import { useEffect, useState } from 'react';
-import type { CookRequest } from '../../engine/protocol/cook.ts';
-import type { CookReport, Progress } from '../../graph-runtime/cook/api.ts';
 import type { Graph } from '../../graph-runtime/document/types.ts';
-import { messageOf } from '../../graph-runtime/errors.ts';
 import { Button } from '../controls/Button.tsx';
 import { Dialog, showDialog } from '../controls/Dialog.tsx';
+import { formatCount } from '../inspect/format.ts';
+import { upstreamOf } from '../inspect/inspected.ts';
 import { NoticeRow } from '../problems/ProblemsPanel.tsx';
 import { noticesOf } from '../problems/useProblems.ts';
 import { desktop } from '../shell/desktop.ts';
+import { showPanel } from '../shell/docking.ts';
 import { useDocument } from '../state/document.ts';
-import { getCatalogue, onEngineEvent } from '../state/engine.ts';
-import { openRemoteCook } from '../state/remoteCook.ts';
+import { getCatalogue } from '../state/engine.ts';
+import { type ExportRun, startExport, useExport } from '../state/exportRun.ts';
 import { toast } from '../state/toasts.ts';
+import { tiledNodes } from '../tiles/tiling.ts';
+import { askConsent, needingConsent } from './consent.tsx';
 import { pickPath, workingFolder } from './pickPath.tsx';
 import './files.css';
 
-interface ExportProps {
-  readonly request: CookRequest & { readonly out: string };
-  readonly nodes?: readonly string[];
-  onClose(): void;
-}
+const MOST_LISTED = 200;
+const TITLES = {
+  running: 'Exporting…',
+  done: 'Exported',
+  failed: 'The export failed',
+  cancelled: 'The export was cancelled',
+};
 
-function ExportDialog({ request, nodes, onClose }: ExportProps) {
-  const [progress, setProgress] = useState<Progress>({ done: 0, total: 0 });
-  const [report, setReport] = useState<CookReport>();
-  const [failure, setFailure] = useState<string>();
-
-  useEffect(() => {
-    const cook = openRemoteCook(request);
-    const stopListening = onEngineEvent('cook.activity', (activity) => {
-      if (activity.cook === cook.id) setProgress(activity.progress);
-    });
-    cook.run(nodes).then(setReport, (error) => setFailure(messageOf(error)));
-    return () => {
-      stopListening();
-      cook.close();
-    };
-  }, [request, nodes]);
-
-  const isOver = report !== undefined || failure !== undefined;
-  const outcome = report?.ok ? 'Exported' : 'The export failed';
+/** Closing it leaves the export running. */
+function ExportDialog({ onClose }: { onClose(): void }) {
+  const { request, state, progress, report, failure, cancel } = useExport(({ run }) => run as ExportRun);
+  const isOver = state !== 'running';
+  const { done, total } = progress.tiles ?? progress;
   const footer = (
     <>
       {desktop && isOver && <Button onClick={() => desktop?.showInFolder(request.out)}>Show the folder</Button>}
-      <Button tone={isOver ? 'primary' : 'plain'} data-autofocus onClick={() => onClose()}>
-        {isOver ? 'Done' : 'Cancel'}
+      {!isOver && <Button onClick={cancel}>Cancel</Button>}
+      <Button tone="primary" data-autofocus onClick={() => onClose()}>
+        {isOver ? 'Done' : 'Continue in the background'}
       </Button>
     </>
   );
   return (
-    <Dialog title={isOver ? outcome : 'Exporting…'} className="export-dialog" footer={footer} onClose={onClose}>
+    <Dialog title={TITLES[state]} className="export-dialog" footer={footer} onClose={onClose}>
       <p className="muted">To {request.out}</p>
       {!isOver && (
         <label className="muted">
-          <progress value={progress.done} max={Math.max(progress.total, 1)} />
+          <progress value={done} max={Math.max(total, 1)} />
           Cooking {progress.node}
         </label>
       )}
       {failure && <p className="problem-text">{failure}</p>}
+      {noticesOf([], report.nodes).map((notice) => (
+        <NoticeRow key={`${notice.node} ${notice.message}`} notice={notice} onFollow={onClose} />
+      ))}
       <ul aria-label="Files">
-        {report?.files.map(({ path, status }) => (
+        {report.files.slice(0, MOST_LISTED).map(({ path, status }) => (
           <li key={path}>
             <FileCheck size={14} aria-hidden />
             <span>{path}</span>
@@ -68,11 +61,29 @@ function ExportDialog({ request, nodes, onClose }: ExportProps) {
           </li>
         ))}
       </ul>
-      {noticesOf([], report?.nodes ?? {}).map((notice) => (
-        <NoticeRow key={`${notice.node} ${notice.message}`} notice={notice} onFollow={onClose} />
-      ))}
+      {report.files.length > MOST_LISTED && (
+        <p className="muted">and {formatCount(report.files.length - MOST_LISTED)} more</p>
+      )}
     </Dialog>
   );
+}
+
+let isShowing = false;
+
+/** Shows the export in progress, or the last one. */
+export async function showExport(): Promise<void> {
+  if (isShowing) return;
+  isShowing = true;
+  await showDialog((close) => <ExportDialog onClose={close} />);
+  isShowing = false;
+}
+
+function announce({ state }: ExportRun): void {
+  if (isShowing || state === 'cancelled') return;
+  toast(`${TITLES[state]}.`, {
+    tone: state === 'done' ? 'success' : 'error',
+    action: { title: 'Details', run: showExport },
+  });
 }
 
 function writesFiles({ nodes }: Graph): boolean {
@@ -81,14 +92,29 @@ function writesFiles({ nodes }: Graph): boolean {
   );
 }
 
-/** Cooks the given nodes, by path, or every node that writes files. */
-export async function runExports(options: { nodes?: readonly string[]; chooseFolder?: boolean } = {}): Promise<void> {
+interface ExportOptions {
+  /** By path. Unset means every node that writes files. */
+  readonly nodes?: readonly string[];
+  readonly chooseFolder?: boolean;
+  /** The address of a farm to cook on. */
+  readonly farm?: string;
+}
+
+/** Tiles are exported in the background, with their map showing; anything else starts behind a dialog. */
+export async function runExports({ nodes, chooseFolder, farm }: ExportOptions = {}): Promise<void> {
+  if (useExport.getState().run?.state === 'running') return showExport();
   const { document: graph, file, folder } = useDocument.getState();
   if (!writesFiles(graph)) return toast('There is nothing to export yet: add an export node.');
-  const mustAsk = options.chooseFolder || !file;
-  const out = mustAsk
-    ? await pickPath({ title: 'Export to a folder', mode: 'folder', folder: workingFolder() })
-    : folder;
+  const out =
+    chooseFolder || !file
+      ? await pickPath({ title: 'Export to a folder', mode: 'folder', folder: workingFolder() })
+      : folder;
   if (!out) return;
-  await showDialog((close) => <ExportDialog request={{ graph, folder, out }} nodes={options.nodes} onClose={close} />);
+  const commands = needingConsent(graph, nodes);
+  const allowCommands = commands.length > 0;
+  if (allowCommands && !(await askConsent({ graph, folder, out }, commands))) return;
+  startExport({ graph, folder, out, farm, allowCommands }, nodes).then(announce);
+  const reached = nodes?.flatMap((path) => upstreamOf(graph, path));
+  if (tiledNodes(graph).some((path) => reached?.includes(path) ?? true)) showPanel('tiles');
+  else await showExport();
 }

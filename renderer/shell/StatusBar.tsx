@@ -1,8 +1,10 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
+import { showExport } from '../files/exporting.tsx';
 import { type Notice, useProblems } from '../problems/useProblems.ts';
 import { pauseCooking, useCook } from '../state/cook.ts';
 import { revealNode, useDocument, useGraph } from '../state/document.ts';
 import { useEngine } from '../state/engine.ts';
+import { useExport } from '../state/exportRun.ts';
 import { showPanel } from './docking.ts';
 
 export const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
@@ -26,6 +28,18 @@ function Activity() {
       {words[state]}
       {state === 'cooking' && <progress aria-label="Cook progress" value={done} max={Math.max(total, 1)} />}
     </span>
+  );
+}
+
+function Exporting() {
+  const progress = useExport(({ run }) => run?.state === 'running' && run.progress);
+  if (!progress) return null;
+  const { done, total } = progress.tiles ?? progress;
+  return (
+    <button type="button" className="activity" data-state="cooking" onClick={showExport}>
+      Exporting
+      <progress aria-label="Export progress" value={done} max={Math.max(total, 1)} />
+    </button>
   );
 }
 
@@ -67,6 +81,7 @@ export function StatusBar() {
   return (
     <footer className="status-bar">
       <Activity />
+      <Exporting />
       <Problems />
       <span>
         {selected > 0 && `${selected} of `}

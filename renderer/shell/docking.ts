@@ -2,10 +2,12 @@
 import type { DockviewApi, SerializedDockview } from 'dockview-react';
 import type { Json } from '../../graph-runtime/document/types.ts';
 import { type Area, PANELS, type PanelType } from '../panels.ts';
+import { useDocument } from '../state/document.ts';
 import { getSetting, setSetting } from '../state/settings.ts';
+import { loopOf } from '../timeline/loops.ts';
 
 const SAVE_DELAY_MS = 300;
-const STRIP_HEIGHT = 96;
+const STRIP_HEIGHT = 40;
 
 /** In the order of building. An area goes by the first of its neighbours that is open, or else at the window's edge. */
 const PLACES: readonly { area: Area; direction: 'left' | 'right' | 'below'; beside?: Area }[] = [
@@ -29,11 +31,27 @@ function addPanel(api: DockviewApi, { id, title, area }: PanelType) {
   if (sibling) return api.addPanel({ ...panel, position: { referencePanel: sibling }, inactive: true });
   const neighbour = openIn(api, beside);
   const position = neighbour ? { referencePanel: neighbour, direction } : { direction };
-  return api.addPanel({
-    ...panel,
-    position,
-    ...(area === 'strip' && { initialHeight: STRIP_HEIGHT, minimumHeight: 64 }),
-  });
+  const strip = { initialHeight: STRIP_HEIGHT, minimumHeight: STRIP_HEIGHT, maximumHeight: STRIP_HEIGHT };
+  return api.addPanel({ ...panel, position, ...(area === 'strip' && strip) });
+}
+
+/** The strip has no tab, takes no other panel, and gives its room to the panel above while there is no loop. */
+function tendStrip(): void {
+  const group = dock && openIn(dock, 'strip')?.group;
+  const isWanted = loopOf(useDocument.getState()) !== undefined;
+  if (!dock || !group || dock.hasMaximizedGroup() || group.api.isVisible === isWanted) return;
+  const below = openIn(dock, 'graph')?.group;
+  const height = below?.height;
+  group.api.setVisible(isWanted);
+  if (below?.width === openIn(dock, 'main')?.group.width) below?.api.setSize({ height });
+}
+
+function setUpStrip(api: DockviewApi): void {
+  const group = openIn(api, 'strip')?.group;
+  if (!group) return;
+  group.header.hidden = true;
+  group.locked = 'no-drop-target';
+  tendStrip();
 }
 
 export function resetLayout(): void {
@@ -46,7 +64,7 @@ export function resetLayout(): void {
   openIn(dock, 'side')?.group.api.setSize({ width: Math.max(340, Math.round(innerWidth * 0.28)) });
   openIn(dock, 'inspect')?.group.api.setSize({ height: Math.round(innerHeight * 0.38) });
   openIn(dock, 'graph')?.group.api.setSize({ height: Math.round(innerHeight * 0.38) });
-  openIn(dock, 'strip')?.group.api.setSize({ height: STRIP_HEIGHT });
+  setUpStrip(dock);
 }
 
 /** Brings a panel to the front, opening it if it was closed. */
@@ -61,7 +79,7 @@ export function focusPanel(id: string): void {
 }
 
 export function focusNeighbour(from: string | undefined, step: 1 | -1): void {
-  const showing = dock?.groups.flatMap((group) => group.activePanel?.id ?? []) ?? [];
+  const showing = dock?.groups.flatMap((group) => (group.api.isVisible && group.activePanel?.id) || []) ?? [];
   const next = showing.at((showing.indexOf(from ?? '') + step) % showing.length);
   if (next) focusPanel(next);
 }
@@ -82,6 +100,9 @@ export function startDocking(api: DockviewApi): void {
   } catch {
     resetLayout();
   }
+  tendStrip();
+  useDocument.subscribe(tendStrip);
+  api.onDidMaximizedGroupChange(() => queueMicrotask(tendStrip));
   let timer = 0;
   api.onDidLayoutChange(() => {
     clearTimeout(timer);

@@ -23,6 +23,7 @@ export interface RemoteCook {
   /** The parameters of the node at a path, with expressions worked out. Those that have no value are left out. */
   values(node: string): Promise<Record<string, Json>>;
   run(nodes?: readonly string[]): Promise<CookReport>;
+  report(): Promise<CookReport>;
   /** Marks `work` as part of this cook's first picture: during a gesture, the next cook waits for it. */
   holdFor<Value>(work: Promise<Value>): Promise<Value>;
   /** Resolves once nothing is held for. */
@@ -77,6 +78,7 @@ export function openRemoteCook(request: CookRequest): RemoteCook {
     holdFor,
     values: (node) => engine.call('cook.values', { cook, node }),
     run: (nodes) => opened.then(() => engine.call('cook.run', { cook, nodes })),
+    report: () => engine.call('cook.report', { cook }),
     async firstPicture() {
       while (held.size > 0) await Promise.all(held);
     },

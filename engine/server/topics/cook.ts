@@ -126,6 +126,7 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
           return Promise.all(windows.map((window) => field.windowId(window)));
         }),
       'cook.run': ({ cook: id, nodes }) => withCook(id, (cook) => cook.run(nodes)),
+      'cook.report': ({ cook: id }) => withCook(id, async (cook) => cook.report()),
       'cook.close': ({ cook: id }) => close(id),
       'cook.cacheUse': () => runtime.cacheUse(),
     },

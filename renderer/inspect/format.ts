@@ -1,0 +1,30 @@
+export const formatCount = (count: number): string => count.toLocaleString('en-GB');
+
+/** The shortest decimal that reads back as the same float32. */
+export function formatExactly(value: number): string {
+  for (let digits = 1; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return String(rounded);
+  }
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(9)));
+}
+
+/** With a fixed number of decimals, so that a column lines up, but never so that a small value looks like 0. */
+export function formatFloat(value: number): string {
+  const size = Math.abs(value);
+  return size > 0 && (size < 0.001 || size >= 1e7) ? value.toExponential(2) : value.toFixed(3);
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 999.5) return `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function formatBytes(bytes: number): string {
+  const mebibytes = bytes / 1024 / 1024;
+  if (mebibytes >= 1024) return `${(mebibytes / 1024).toFixed(1)} GiB`;
+  return mebibytes >= 1 ? `${Math.round(mebibytes)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
+}

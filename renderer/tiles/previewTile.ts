@@ -1,0 +1,21 @@
+import { Box3, Vector3 } from 'three';
+import { layerOf } from '../../graph-runtime/data/field.ts';
+import { windowCovering } from '../../graph-runtime/data/lattice.ts';
+import { cropValues } from '../../graph-runtime/data/sampling.ts';
+import type { Bounds } from '../../graph-runtime/data/vector.ts';
+import type { Overview } from '../inspect/layer/readLayer.ts';
+import { statisticsOf } from '../inspect/layer/shading.ts';
+import { revealNode } from '../state/document.ts';
+import { framing, useOrbit } from '../viewport/camera/orbit.ts';
+
+/** Shows the node and frames one tile of it. The viewport streams, so little more than that tile is cooked. */
+export function previewTile(node: string, bounds: Bounds, ground: Overview | undefined): void {
+  const box = new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max));
+  if (ground) {
+    const { samples, layer } = ground;
+    const heights = cropValues(layerOf(samples, layer), samples.window, windowCovering(samples.lattice, bounds));
+    ({ low: box.min.y, high: box.max.y } = statisticsOf(heights));
+  }
+  revealNode(node);
+  useOrbit.setState(framing(useOrbit.getState(), box, 1));
+}
