@@ -12,7 +12,7 @@ export const theme = EditorView.theme({
   '&.cm-editor.cm-focused': { outline: 'none', borderColor: 'var(--accent)' },
   '.cm-scroller': { fontFamily: 'var(--font-mono)', fontVariantLigatures: 'none', lineHeight: '1.55' },
   '.cm-content': { caretColor: 'var(--text)' },
-  '.cm-gutters': { color: 'var(--text-faint)', backgroundColor: 'transparent', border: 'none' },
+  '.cm-gutters': { color: 'var(--text-faint)', backgroundColor: 'var(--surface-field)', border: 'none' },
   '.cm-placeholder': { color: 'var(--text-faint)' },
   '&.cm-focused .cm-matchingBracket': { backgroundColor: 'var(--accent-soft)' },
   '.cm-lintRange-error': {

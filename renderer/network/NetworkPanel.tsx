@@ -65,7 +65,7 @@ const viewports = new Map<string, Viewport>();
 let lastRevealed: object | undefined;
 
 function Canvas({ place }: { place: string }) {
-  const canvas = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLElement>(null);
   const scope = useScope();
   const flow = useReactFlow();
   const view = useView(canvas);
@@ -100,9 +100,8 @@ function Canvas({ place }: { place: string }) {
 
   return (
     <>
-      <div
+      <section
         ref={canvas}
-        role="application"
         aria-label="Nodes"
         className={`network ${isFar ? 'network-far' : ''}`}
         onPointerMove={({ clientX: x, clientY: y }) => view.setPointer({ x, y })}
@@ -139,7 +138,7 @@ function Canvas({ place }: { place: string }) {
         )}
         {nodes.length === 0 && <p className="network-hint">Press Tab to add a node</p>}
         {cutting && <Knife />}
-      </div>
+      </section>
       <Popups view={view} />
     </>
   );

@@ -15,13 +15,11 @@ import { disconnect } from '../../graph-runtime/document/edits/wires.ts';
 import { type Annotation, own } from '../../graph-runtime/document/types.ts';
 import { currentGraph, edit, goTo, select, useDocument } from '../state/document.ts';
 import { currentScope, currentSite, editSite } from '../state/site.ts';
+import { frameAround, membersOfFrames } from './frames.ts';
 import { type Box, boxAround } from './metrics.ts';
 import { arrange, boxesOf, clearOf, cornersOf } from './placement.ts';
 import { wiringOf } from './shapes.ts';
 import { annotationId, editNetwork, pinnedSite, restructure, selectOnly, useNetwork } from './state.ts';
-
-const FRAME_PADDING = 20;
-const FRAME_TITLE = 28;
 
 export const selectedNodes = (): readonly string[] => useDocument.getState().selection;
 
@@ -134,18 +132,31 @@ export function nudgeSelection([x, y]: Vector2): void {
   });
 }
 
-/** Lays out the selection where it is, or everything if fewer than two nodes are selected. */
+/** Lays out the selection where it is, or everything if fewer than two nodes are selected. Frames keep their nodes. */
 export function layOut(): void {
   editNetwork('Lay out', (scope) => {
     const wiring = wiringOf(scope);
     const isPart = selectedNodes().length > 1;
     const names = [...wiring.shapes.keys()].filter((name) => !isPart || selectedNodes().includes(name));
     const { x = 0, y = 0 } = (isPart && selectedBox()) || {};
-    const corners = names.length > 0 ? cornersOf(arrange(wiring, names)) : [];
-    return moveNodes(
+    if (names.length === 0) return scope.graph;
+    const frames = [...membersOfFrames(scope.graph, boxesOf(scope))].filter(([, members]) =>
+      members.every((name) => names.includes(name)),
+    );
+    const corners = cornersOf(
+      arrange(
+        wiring,
+        names,
+        frames.map(([, members]) => members),
+      ),
+    );
+    const graph = moveNodes(
       scope.graph,
       corners.map(([name, [left, top]]) => [name, [left + x, top + y]]),
     );
+    const boxes = boxesOf({ ...scope, graph });
+    const around = (members: string[]) => frameAround(boxAround(members.map((name) => boxes.get(name) as Box)));
+    return frames.reduce((framed, [frame, members]) => updateAnnotation(framed, frame, around(members)), graph);
   });
 }
 
@@ -165,13 +176,8 @@ export const addNote = (position: Vector2): void =>
 
 /** Around the selection, if there is one. */
 export function addFrame(position: Vector2): void {
-  const { x, y, width, height } = selectedBox() ?? { x: position[0], y: position[1], width: 320, height: 160 };
-  annotate('Add frame', {
-    kind: 'frame',
-    text: 'Frame',
-    position: [x - FRAME_PADDING, y - FRAME_PADDING - FRAME_TITLE],
-    size: [width + 2 * FRAME_PADDING, height + 2 * FRAME_PADDING + FRAME_TITLE],
-  });
+  const box = selectedBox() ?? { x: position[0], y: position[1], width: 320, height: 160 };
+  annotate('Add frame', { kind: 'frame', text: 'Frame', ...frameAround(box) });
 }
 
 /** Selects the nearest node in a direction. To the side, a node that is wired to this one comes first. */

@@ -1,5 +1,6 @@
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { NODE_PITCH } from '../../graph-runtime/document/edits/layout.ts';
+import type { Link } from '../../graph-runtime/document/edits/wires.ts';
 import { own } from '../../graph-runtime/document/types.ts';
 import type { Command } from '../commands/registry.ts';
 import { focusPanel } from '../shell/docking.ts';
@@ -33,12 +34,15 @@ export function offerNodes(view: View, at: Spot = view.spot()): void {
   });
 }
 
-function offerNodesAfter(view: View): void {
+/** The wires that leave the selected node. */
+const leaving = () => wiringOf(currentScope()).runs.filter(({ source }) => source === current());
+
+function offerNodesAfter(view: View, link?: Link): void {
   const scope = currentScope();
   const { x = 0, y = 0 } = boxesOf(scope).get(current()) ?? {};
   const position: Vector2 = [x + NODE_PITCH[0], y];
   const wire = wiringOf(scope).shapes.get(current())?.outputs[0]?.wires[0];
-  showPopup({ kind: 'add', at: view.spotOf(position), attach: { wire }, position });
+  showPopup({ kind: 'add', at: view.spotOf(position), attach: link ?? { wire }, position });
 }
 
 function startRenaming(view: View): void {
@@ -120,6 +124,13 @@ function editing(view: View): Command[] {
       shortcut: 'A',
       enabled: hasNodes,
       run: () => offerNodesAfter(view),
+    },
+    {
+      id: 'splice',
+      title: 'Insert a node after this one…',
+      shortcut: 'S',
+      enabled: () => leaving().length > 0,
+      run: () => offerNodesAfter(view, leaving()[0]),
     },
     { id: 'wire', title: 'Wire an input…', shortcut: 'W', enabled: hasNodes, run: popup('wire') },
     {

@@ -13,14 +13,19 @@ const GAP = 20;
 /** Above this many nodes, the quicker ranking is used. */
 const MANY_NODES = 150;
 
-/** Lays some nodes out from left to right, with their top left corner at the origin. */
-export function arrange({ shapes, runs }: Wiring, names: readonly string[]): Map<string, Box> {
+/** Lays some nodes out from left to right, with their top left corner at the origin. Each of `groups` stays together. */
+export function arrange(
+  { shapes, runs }: Wiring,
+  names: readonly string[],
+  groups: readonly string[][] = [],
+): Map<string, Box> {
   const ranker = names.length > MANY_NODES ? 'longest-path' : 'network-simplex';
-  const dagre = new Dagre().setGraph({
+  const dagre = new Dagre({ compound: groups.length > 0 }).setGraph({
     rankdir: 'LR',
-    ranksep: NODE_PITCH[0] - NODE_WIDTH,
+    // Dagre gives the sides of groups ranks of their own, which triples the gaps.
+    ranksep: (NODE_PITCH[0] - NODE_WIDTH) / (groups.length > 0 ? 2 : 1),
     nodesep: GAP,
-    edgesep: 12,
+    edgesep: groups.length > 0 ? 40 : 12,
     ranker,
   });
   // Dagre keeps its nodes in plain objects, where a name such as `__proto__` would be lost.
@@ -29,6 +34,11 @@ export function arrange({ shapes, runs }: Wiring, names: readonly string[]): Map
   for (const { source, target, inputRow } of runs.toSorted((a, b) => a.inputRow - b.inputRow)) {
     const [from, to] = [ids.get(source), ids.get(target)];
     if (from && to && from !== to) dagre.setEdge(from, to, { weight: inputRow === 0 ? 3 : 1 });
+  }
+  // A node in several groups goes with the smallest, which is set last.
+  for (const [at, members] of groups.toSorted((a, b) => b.length - a.length).entries()) {
+    dagre.setNode(`group${at}`, {});
+    for (const name of members) dagre.setParent(ids.get(name) as string, `group${at}`);
   }
   layout(dagre);
   const boxes = [...ids.values()].map((id): Box => {

@@ -11,7 +11,7 @@ const MENUS = {
   pane: ['add paste', 'addFrame addNote knife', 'layOut frameAll find leave'],
   node: [
     'display template bypass',
-    'addAfter wire rename colour addFrame',
+    'addAfter splice wire rename colour addFrame',
     'cut copy duplicate delete',
     'enter collapse expand presets.save',
   ],

@@ -1,5 +1,5 @@
 /** Dragging wires. Every drop is decided here, so that a refused one can say why. */
-import { type ReactFlowProps, useReactFlow } from '@xyflow/react';
+import { type ReactFlowProps, useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
 import { useMemo } from 'react';
 import {
   connect,
@@ -36,8 +36,15 @@ function dropOnNode(scope: Scope, held: Attachment, node: string): Graph {
 
 export function useConnecting(): ReactFlowProps<FlowNode, WireEdge> {
   const flow = useReactFlow();
+  const store = useReactFlowStoreApi();
   return useMemo(() => {
     let lifted: Link | undefined;
+    let abandoned = false;
+    const abandon = ({ key }: KeyboardEvent) => {
+      if (key !== 'Escape') return;
+      abandoned = true;
+      store.optionsStore.getState().cancelConnection();
+    };
     const offerNodes = (at: Spot, attach: Attachment) => {
       const { x, y } = flow.screenToFlowPosition(at);
       showPopup({
@@ -53,6 +60,10 @@ export function useConnecting(): ReactFlowProps<FlowNode, WireEdge> {
       onReconnectStart(_event, edge) {
         lifted = edge.data?.run;
       },
+      onConnectStart() {
+        abandoned = false;
+        window.addEventListener('keydown', abandon);
+      },
       isValidConnection({ source, sourceHandle, target, targetHandle }) {
         const scope = currentScope();
         const wire = wireFrom(scope, nameOfId(source), nameOfId(sourceHandle ?? ''));
@@ -61,7 +72,8 @@ export function useConnecting(): ReactFlowProps<FlowNode, WireEdge> {
       onConnectEnd(event, { fromHandle, toHandle }) {
         const old = lifted;
         lifted = undefined;
-        if (!fromHandle || !('clientX' in event || 'changedTouches' in event)) return;
+        window.removeEventListener('keydown', abandon);
+        if (abandoned || !fromHandle) return;
         const { clientX: x, clientY: y } = 'changedTouches' in event ? event.changedTouches[0] : event;
         const under = document.elementFromPoint(x, y);
         const node = under?.closest<HTMLElement>('[data-node]')?.dataset.node;
@@ -78,5 +90,5 @@ export function useConnecting(): ReactFlowProps<FlowNode, WireEdge> {
         else if (under?.closest('.react-flow')) offerNodes({ x, y }, held);
       },
     };
-  }, [flow]);
+  }, [flow, store]);
 }

@@ -5,21 +5,15 @@ import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { moveNodes, rounded, updateAnnotation } from '../../graph-runtime/document/edits/layout.ts';
 import { insertOnLink } from '../../graph-runtime/document/edits/wires.ts';
 import type { Scope } from '../../graph-runtime/document/params.ts';
-import type { Annotation, Graph } from '../../graph-runtime/document/types.ts';
+import type { Graph } from '../../graph-runtime/document/types.ts';
 import { beginGesture, type Gesture } from '../state/document.ts';
 import { currentScope } from '../state/site.ts';
 import type { FlowNode } from './flowElements.ts';
+import { boxOfAnnotation, isInFrame } from './frames.ts';
 import { type Box, boxAround, holds, overlap, wirePoints } from './metrics.ts';
 import { boxesOf, endsOf, makeRoomAfter, pinned } from './placement.ts';
 import { type Run, wiringOf } from './shapes.ts';
 import { annotationId, isNodeId, nameOfId, nodeId, useNetwork } from './state.ts';
-
-export const boxOfAnnotation = ({ position: [x, y], size: [width, height] }: Annotation): Box => ({
-  x,
-  y,
-  width,
-  height,
-});
 
 /** The corners of everything that moves with the grabbed items, by flow id. */
 function carriedBy(scope: Scope, grabbed: readonly FlowNode[]): Map<string, Vector2> {
@@ -30,10 +24,7 @@ function carriedBy(scope: Scope, grabbed: readonly FlowNode[]): Map<string, Vect
   ];
   const ids = new Set(grabbed.map(({ id }) => id));
   const frames = annotations.filter(([name, { kind }]) => kind === 'frame' && ids.has(annotationId(name)));
-  const isFramed = ({ x, y, width, height }: Box) =>
-    frames.some(
-      ([, frame]) => holds(boxOfAnnotation(frame), [x, y]) && holds(boxOfAnnotation(frame), [x + width, y + height]),
-    );
+  const isFramed = (box: Box) => frames.some(([, frame]) => isInFrame(frame, box));
   return new Map(everything.filter(([id, box]) => ids.has(id) || isFramed(box)).map(([id, { x, y }]) => [id, [x, y]]));
 }
 

@@ -3,10 +3,10 @@ import { type RefObject, useMemo } from 'react';
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { rounded } from '../../graph-runtime/document/edits/layout.ts';
 import { currentScope } from '../state/site.ts';
+import { boxOfAnnotation } from './frames.ts';
 import { type Box, boxAround } from './metrics.ts';
 import { boxesOf } from './placement.ts';
 import type { Spot } from './state.ts';
-import { boxOfAnnotation } from './useDragging.ts';
 
 export const LEAST_ZOOM = 0.08;
 /** Below this, names cannot be read: nodes are drawn plainly and load no thumbnail. */

@@ -11,7 +11,7 @@ import { own } from '../../../graph-runtime/document/types.ts';
 import { sourcesOf, splitWire } from '../../../graph-runtime/document/wiring.ts';
 import { useCook } from '../../state/cook.ts';
 import { currentGraph, pathOf, useDocument } from '../../state/document.ts';
-import { isSuperseded, openRemoteCook, type RemoteCook } from '../../state/remoteCook.ts';
+import { isSuperseded, openRemoteCook, type RemoteCook, type RemoteResult } from '../../state/remoteCook.ts';
 import { drawField, drawGeometry, PICTURED_LAYERS } from './pictures.ts';
 import { summariseField, summariseGeometry } from './summaries.ts';
 
@@ -45,21 +45,23 @@ function show(target: string, preview: Preview | undefined): void {
   if (byTarget.get(target) !== preview) usePreviews.setState({ byTarget: new Map(byTarget).set(target, preview) });
 }
 
+async function readPreview(result: RemoteResult): Promise<Preview> {
+  if (result.kind === 'geometry') {
+    const geometry = await result.read();
+    return { picture: drawGeometry(geometry), summary: summariseGeometry(geometry) };
+  }
+  const level = levelThatFits(result.lattice, SAMPLES_A_SIDE[result.kind]);
+  const layers = result.layers.filter((layer) => PICTURED_LAYERS.includes(layer));
+  return { picture: drawField(await result.read({ level, layers })), summary: summariseField(result) };
+}
+
 async function makePreview(cook: RemoteCook, target: string): Promise<Preview> {
   const result = await cook.result(target);
-  let preview = byResultId.get(result.id);
-  if (!preview && result.kind === 'geometry') {
-    const geometry = await result.read();
-    preview = { picture: drawGeometry(geometry), summary: summariseGeometry(geometry) };
-  } else if (!preview && result.kind !== 'geometry') {
-    const level = levelThatFits(result.lattice, SAMPLES_A_SIDE[result.kind]);
-    const layers = result.layers.filter((layer) => PICTURED_LAYERS.includes(layer));
-    preview = { picture: drawField(await result.read({ level, layers })), summary: summariseField(result) };
-  }
+  const preview = byResultId.get(result.id) ?? (await readPreview(result));
   byResultId.delete(result.id);
-  byResultId.set(result.id, preview as Preview);
+  byResultId.set(result.id, preview);
   if (byResultId.size > MOST_KEPT) byResultId.delete(byResultId.keys().next().value as string);
-  return preview as Preview;
+  return preview;
 }
 
 const isCooked = (path: string): boolean =>
@@ -85,7 +87,7 @@ function stop(): void {
 
 async function makePreviews(): Promise<void> {
   const { cook: main, busy } = useCook.getState();
-  if (!main || busy || running || useDocument.getState().gesture) return;
+  if (!main || main.signal.aborted || busy || running || useDocument.getState().gesture) return;
   // Upstream first, so that a slow node is found before those that it feeds are tried.
   const waiting = [...new Set([...asked, ...watched])]
     .filter((target) => !settled.has(target))
@@ -104,7 +106,7 @@ async function makePreviews(): Promise<void> {
       show(target, undefined);
       cook.close();
     };
-    const deadline = setTimeout(giveUp, BUDGET_MS);
+    const deadline = isCooked(splitWire(target).node) ? undefined : setTimeout(giveUp, BUDGET_MS);
     cook.signal.onabort = () => clearTimeout(deadline);
     const preview = await makePreview(cook, target).catch((error) => (isSuperseded(error) ? null : undefined));
     clearTimeout(deadline);
@@ -124,7 +126,7 @@ function makeSoon(delay = REST_MS): void {
 
 useCook.subscribe((state, before) => {
   if (state.cook !== before.cook) settled.clear();
-  if (state.cook !== before.cook || state.busy) stop();
+  if (state.cook !== before.cook || state.busy || state.paused) stop();
   if (before.busy && !state.busy) for (const path of tooSlow) if (isCooked(path)) settled.delete(path);
   makeSoon();
 });

@@ -72,7 +72,6 @@ export function NameControl({ spec, label, value, onChange }: ControlProps<'name
       <TextField
         label={label}
         value={text}
-        placeholder={spec.of === 'group' ? 'all' : undefined}
         onCommit={onChange}
         onKeyDown={(event) => event.key === 'ArrowDown' && setAnchor(event.currentTarget)}
       />
