@@ -8,6 +8,7 @@ import type { Registry } from '../graph-runtime/node/registry.ts';
 import { packageRoot } from '../graph-runtime/packageRoot.ts';
 import { workerThreads } from '../graph-runtime/workers/threads.ts';
 import { BUILT_IN_NODES, type NodeSet } from './nodeSet.ts';
+import { namedRoot } from './roots.ts';
 import { cacheFolder } from './userFolders.ts';
 
 export interface EngineOptions {
@@ -51,6 +52,7 @@ export function createEngine(options: EngineOptions = {}): Runtime {
     startThread,
     threads,
     build,
+    root: namedRoot,
     cache: cache === false ? undefined : cache,
   });
 }

@@ -32,7 +32,7 @@ export function upstreamFiles(cook: CookContext, nodes: readonly string[]): Upst
     .map((path) => ({ path, ...(cook.writers.get(path) as { node: string; hash: string }) }))
     .filter(({ node }) => !sets.some((set) => set.node === node));
   const others = nearestFirst(loose);
-  const paths = others.map(({ path }) => path);
+  const paths = others.filter(({ node }) => !cook.acting.has(node)).map(({ path }) => path);
   return {
     id: hashJson([
       sets.map(({ manifest, recipe }) => [manifest, recipe]),
@@ -63,13 +63,17 @@ async function perform({ cook, log }: NodeContext, action: Action): Promise<Writ
   }
 }
 
+export function requireConsent({ cook, log }: NodeContext): void {
+  cook.acting.add(log.path);
+  if (cook.options.allowCommands) return;
+  throw new Error(
+    'It acts outside Talus, so it needs your consent. If you trust this graph, cook with --allow-commands.',
+  );
+}
+
 export async function act(node: NodeContext, action: Action): Promise<void> {
   const { cook } = node;
-  if (!cook.options.allowCommands) {
-    throw new Error(
-      'It acts outside Talus, so it needs your consent. If you trust this graph, cook with --allow-commands.',
-    );
-  }
+  requireConsent(node);
   const identity = hashJson([node.version, action.identity]);
   // Only the last run counts: going back to earlier settings must undo what later ones did outside.
   const key = hashJson(['action', cook.out, action.place]);

@@ -13,7 +13,7 @@ import {
   windowCovering,
 } from '../data/lattice.ts';
 import type { Pieces } from '../data/pieces.ts';
-import type { FieldRead, Margin, PiecesRead } from '../node/plan.ts';
+import type { FieldRead, Margin, PatchesRead, PiecesRead } from '../node/plan.ts';
 import { binPieces } from '../workers/binPieces.ts';
 import type { JobInput } from '../workers/job.ts';
 import type { NodeContext } from './context.ts';
@@ -29,7 +29,7 @@ export interface BlockInput {
   open(block: number, pins: Pins, cancellation: Cancellation): Promise<JobInput>;
 }
 
-export type BlockInputSource = FieldRead | PiecesRead | LazyValue<unknown> | readonly FieldRead[];
+export type BlockInputSource = FieldRead | PiecesRead | PatchesRead | LazyValue<unknown> | readonly FieldRead[];
 
 function marginOn(lattice: Lattice, margin: Margin = 0): number {
   const samples = Math.ceil(typeof margin === 'number' ? margin : margin(lattice));
@@ -100,6 +100,45 @@ async function piecesInput(node: NodeContext, read: PiecesRead, grid: BlockGrid)
   };
 }
 
+async function patchesInput(
+  node: NodeContext,
+  { patches }: PatchesRead,
+  grid: BlockGrid,
+  level: number,
+): Promise<BlockInput> {
+  const inputs = await allInOrder(
+    patches.map(({ field }) => fieldInput(node, { field, from: (block) => block }, grid, level)),
+  );
+  const byBlock = new Map<number, number[]>();
+  for (const [index, { bounds }] of patches.entries()) {
+    for (const block of blocksTouching(grid, windowCovering(grid.lattice, bounds))) {
+      byBlock.set(block, [...(byBlock.get(block) ?? []), index]);
+    }
+  }
+  const eachAt = <Result>(
+    block: number,
+    use: (input: BlockInput, index: number) => Promise<Result>,
+  ): Promise<Result[]> => allInOrder((byBlock.get(block) ?? []).map((index) => use(inputs[index], index)));
+  const idAt = async (block: number): Promise<string> =>
+    JSON.stringify(
+      await eachAt(block, async ({ id, local }, index) => [
+        index,
+        local ? [local.shared, await local.idAt(block)] : id,
+      ]),
+    );
+  return {
+    id: inputs.map(({ id }, index) => [id, patches[index].bounds]),
+    local: { shared: null, idAt },
+    async open(block, pins, cancellation) {
+      const items = await eachAt(block, async (input, index): Promise<JobInput> => {
+        const place = { kind: 'value', identity: `patch${index}`, value: index } as const;
+        return { kind: 'list', items: [place, await input.open(block, pins, cancellation)] };
+      });
+      return { kind: 'list', items };
+    },
+  };
+}
+
 function listInput(items: readonly BlockInput[]): BlockInput {
   const local = {
     shared: items.map((item) => (item.local ? item.local.shared : item.id)),
@@ -123,6 +162,7 @@ export async function planBlockInput(
     return { id: await source.id(), open: (_block, pins, cancellation) => source.open(pins, cancellation) };
   }
   if ('field' in source) return fieldInput(node, source, grid, level);
+  if ('patches' in source) return patchesInput(node, source, grid, level);
   if ('pieces' in source) return piecesInput(node, source, grid);
   return listInput(await allInOrder(source.map((item) => planBlockInput(node, item, grid, level))));
 }

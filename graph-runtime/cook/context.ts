@@ -16,6 +16,7 @@ export interface RuntimeContext {
   readonly blockSize: number;
   /** The whole budget in bytes, of which the cache takes a share. */
   readonly memory: number;
+  root(name: string): string | undefined;
 }
 
 /** What lasts as long as one cook. */
@@ -31,6 +32,8 @@ export interface CookContext extends RuntimeContext {
   readonly writers: Map<string, { readonly node: string; readonly hash: string }>;
   /** The writing that this run has begun, so that a node which several wait for writes once. */
   readonly writes: Map<object, Promise<unknown>>;
+  /** The nodes that have needed the user's consent. */
+  readonly acting: Set<string>;
   readonly tileSets: TileSetOutcome[];
 }
 

@@ -27,14 +27,17 @@ export interface RuntimeOptions {
   readonly cacheSize?: number;
   /** Never changes a result; tests vary it to show that. */
   readonly blockSize?: number;
+  /** Finds the folder that a path's `$NAME` stands for. */
+  readonly root?: (name: string) => string | undefined;
 }
 
 export function createRuntime(options: RuntimeOptions): Runtime {
   const { registry, threads, build, memory = 2048, cacheSize = 8192, blockSize = DEFAULT_BLOCK_SIZE } = options;
   const disk = options.cache === undefined ? undefined : new DiskCache(options.cache, cacheSize * MIB);
+  const { root = () => undefined } = options;
   const workers = new WorkerPool(threads, options.startThread);
   const store = new Store(new MemoryCache(memory * MIB * CACHE_SHARE), disk, workers);
-  const context = { registry, store, records: new Records(disk), build, blockSize, memory: memory * MIB };
+  const context = { registry, store, records: new Records(disk), build, blockSize, memory: memory * MIB, root };
   return {
     registry,
     threads,

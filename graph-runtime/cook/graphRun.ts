@@ -3,7 +3,7 @@
  * for, so whatever nothing needs is never touched.
  */
 import { hashJson } from '../cache/hash.ts';
-import { allInOrder } from '../concurrency.ts';
+import { allInOrder, inParallel } from '../concurrency.ts';
 import type { DataKind } from '../data/field.ts';
 import { type Finding, resolveParams, structureFindings } from '../document/check.ts';
 import { lookUp, type Scope } from '../document/params.ts';
@@ -113,17 +113,23 @@ export class GraphRun {
     const requested = node && !node.bypass && this.scope.catalogue.find(node.type, node.version)?.onRequest;
     if (!requested && !this.shape.writers.includes(name)) return false;
     const planned = await this.planOf(name);
-    const writeAll = (): Promise<unknown> => {
-      const passes = this.passes.get(name) ?? [];
-      const inner = passes.flatMap((pass) => pass.shape.writers.map((item) => pass.write(item)));
-      return allInOrder<unknown>([planned.write?.(), ...inner]);
-    };
-    const writing = this.cook.writes.get(planned) ?? writeAll();
+    const writing = this.cook.writes.get(planned) ?? allInOrder<unknown>([planned.write?.(), this.writeInside(name)]);
     this.cook.writes.set(planned, writing);
     await writing.catch((error: unknown) => {
       throw this.cook.reporter.logOf(this.prefix + name).blame(error);
     });
     return true;
+  }
+
+  /** A few passes at a time, to bound the memory. One that fails stops no other. */
+  private async writeInside(name: string): Promise<void> {
+    const writes: Promise<unknown>[] = [];
+    await inParallel(this.passes.get(name) ?? [], this.cook.store.workers.size + 1, (pass) => {
+      const writing = allInOrder(pass.shape.writers.map((item) => pass.write(item)));
+      writes.push(writing);
+      return writing.catch(() => this.cook.cancellation.throwIfCancelled());
+    });
+    await allInOrder(writes);
   }
 
   /** The planned nodes that feed some wires, nearest first. */

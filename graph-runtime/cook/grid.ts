@@ -15,6 +15,8 @@ import type { Order, Pins } from './store.ts';
 
 /** A stage whose blocks would fill more of the disk cache than this is kept only if it is costly. */
 const LARGEST_DISK_SHARE = 1 / 64;
+/** Beyond this even a costly stage's blocks are not kept: they would push each other out, and the whole stages too. */
+const LARGEST_COSTLY_SHARE = 1 / 8;
 
 export interface GridSpec {
   readonly stage: string;
@@ -31,6 +33,11 @@ interface Planned extends FieldIdentity {
   /** What all its blocks' keys have in common. */
   readonly base: string;
   readonly notesKey: string;
+}
+
+function tierOf(diskShare: number, costly: boolean): Order['tier'] {
+  if (costly) return diskShare <= LARGEST_COSTLY_SHARE ? 'results' : undefined;
+  return diskShare <= LARGEST_DISK_SHARE ? 'intermediates' : undefined;
 }
 
 export class Grid {
@@ -113,11 +120,11 @@ export class Grid {
     const { stage, writes, args, costly, checkpointed } = this.spec;
     const { lattice } = this.blocks;
     const window = blockWindow(this.blocks, block);
-    const small = sampleCount(lattice) * 4 * writes.length <= (cook.store.disk?.budget ?? 0) * LARGEST_DISK_SHARE;
+    const diskShare = (sampleCount(lattice) * 4 * writes.length) / (cook.store.disk?.budget ?? 0);
     return {
       key,
       log,
-      tier: costly ? 'results' : small ? 'intermediates' : undefined,
+      tier: tierOf(diskShare, costly),
       save: !repeated || checkpointed,
       sizes: writes.map(() => sampleCount(window) * 4),
       prepare: async (pins, cancellation) => {

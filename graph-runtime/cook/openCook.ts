@@ -32,7 +32,7 @@ export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOpt
   const reporter = new Reporter(options.onProgress);
   const inputFiles = new InputFiles(runtime, folder, cancellation, options.onRead);
   const out = resolve(options.out ?? folder);
-  const writing = { writers: new Map(), writes: new Map(), tileSets: [] };
+  const writing = { writers: new Map(), writes: new Map(), acting: new Set<string>(), tileSets: [] };
   const cook: CookContext = { ...runtime, options, folder, out, cancellation, reporter, inputFiles, ...writing };
   const top = new GraphRun(cook, { graph, catalogue: runtime.registry });
 

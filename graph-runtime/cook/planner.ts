@@ -3,7 +3,7 @@ import type { FieldInfo } from '../data/field.ts';
 import { latticeAtLevel, sameLattice } from '../data/lattice.ts';
 import type { Field, FieldRead, Planner, Writer } from '../node/plan.ts';
 import { applyMask, fromWhole } from '../workers/builtInStages.ts';
-import { act, upstreamFiles } from './actions.ts';
+import { act, requireConsent, upstreamFiles } from './actions.ts';
 import type { BlockInputSource } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
 import { Grid, type GridSpec } from './grid.ts';
@@ -83,6 +83,12 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
     writeTiles: (tiles) => writeTiles(node, tiles, surroundings.recipe()),
 
     writeUpstream: async () => upstreamFiles(cook, await surroundings.writeSources()),
+
+    withdrawWarnings: () => log.warnings.clear(),
+
+    requireConsent: () => requireConsent(node),
+
+    root: (name) => cook.root(name),
 
     act: (action) => act(node, action),
 

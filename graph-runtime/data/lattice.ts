@@ -86,6 +86,11 @@ export function wholeWindow({ columns, rows, slices }: Extent): Window {
   return { column: 0, row: 0, slice: 0, columns, rows, slices };
 }
 
+/** The lattice of just a window, where it lies in the world. */
+export function latticeOfWindow(lattice: Lattice, { column, row, columns, rows }: Window): Lattice {
+  return { ...lattice, originX: xAt(lattice, column), originZ: zAt(lattice, row), columns, rows };
+}
+
 /** Adds `margin` samples on every side; a height field stays one slice thick. */
 export function growWindow(lattice: Lattice, window: Window, margin: number): Window {
   const vertical = lattice.slices > 1 ? margin : 0;

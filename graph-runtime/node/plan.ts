@@ -63,6 +63,14 @@ export interface PiecesRead {
   readonly margin?: Margin;
 }
 
+/** Fields that each matter in one part of the world. A block gets, and is keyed by, only those whose bounds touch it. */
+export interface PatchesRead {
+  readonly patches: readonly { readonly field: Field; readonly bounds: Bounds }[];
+}
+
+/** The samples of one patch, on its own lattice, with its place in the list. */
+export type Patch = readonly [index: number, samples: Samples];
+
 type StageSource<Input> = [Input] extends [never]
   ? never
   : Input extends undefined
@@ -81,7 +89,9 @@ type BlockSource<Input> = Input extends undefined
       ? PiecesRead
       : Input extends readonly Samples[]
         ? readonly FieldRead[]
-        : Lazy<Input>;
+        : Input extends readonly Patch[]
+          ? PatchesRead
+          : Lazy<Input>;
 
 export type StageSources<Inputs> = { readonly [Name in keyof Inputs]: StageSource<Inputs[Name]> };
 export type BlockSources<Inputs> = { readonly [Name in keyof Inputs]: BlockSource<Inputs[Name]> };

@@ -45,6 +45,9 @@ function readRamp(value: Json, colours: boolean): number[][] {
 }
 
 function readRecord(value: Json, item: ParamSpecs): Json {
+  const fields = Object.keys(item);
+  // A record of one field may be written as just its value.
+  if (!isRecord(value) && fields.length === 1) return readRecord({ [fields[0]]: value }, item);
   if (!isRecord(value)) refuse('an object', value);
   const stranger = Object.keys(value).find((name) => !Object.hasOwn(item, name));
   if (stranger !== undefined) throw new Error(`has no field "${stranger}".${suggest(stranger, Object.keys(item))}`);

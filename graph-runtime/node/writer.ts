@@ -34,6 +34,7 @@ export interface TileSet {
 export interface UpstreamFiles {
   /** Changes when any of them does, or when a command among them runs again. */
   readonly id: string;
+  /** The exports, without the logs and copies of nodes that need consent. */
   readonly files: readonly string[];
   /** That of the nearest set of tiles, or else of the nearest height file. */
   readonly manifest: string | undefined;
@@ -71,6 +72,12 @@ export interface Writer extends Planner {
   writeTiles(tiles: TileSet): Promise<void>;
   /** Has every node upstream write its files. Undefined when tiles are still missing, or another shard is to go on. */
   writeUpstream(): Promise<UpstreamFiles | undefined>;
+  /** Takes back the node's warnings so far, for a write that has mended their cause. */
+  withdrawWarnings(): void;
+  /** Throws unless the user has allowed commands. */
+  requireConsent(): void;
+  /** The folder that the user has given a name, in their settings or the environment. */
+  root(name: string): string | undefined;
   /** Runs an action, given the user's consent, unless it has run with the same identity and its files are intact. */
   act(action: Action): Promise<void>;
 }

@@ -21,7 +21,7 @@ const pick = stage('forEach.piece', ({ geometry, parts }: { geometry: Geometry; 
   out: pickPiece(geometry, parts, index),
 }));
 
-const merge = stage('forEach.merge', ({ results }: { results: readonly Geometry[] }, _: null) => ({
+export const mergePasses = stage('forEach.merge', ({ results }: { results: readonly Geometry[] }, _: null) => ({
   out: mergeGeometry(results),
 }));
 
@@ -45,7 +45,7 @@ async function planPieces(plan: Planner, whole: Flow, how: Cut): Promise<[number
 function merged(plan: Planner, passes: readonly Outputs[]): Outputs {
   const mergeOutput = (name: string): Flow => {
     const results = passes.map((pass) => asGeometry(pass[name], 'Fields cannot be merged. Set "gather" to feedback.'));
-    return plan.once(merge, { results }, null).get('out');
+    return plan.once(mergePasses, { results }, null).get('out');
   };
   return Object.fromEntries(Object.keys(passes[0] ?? { out: true }).map((name) => [name, mergeOutput(name)]));
 }
@@ -98,7 +98,7 @@ export const forEach = defineNode({
     },
     variables: ['index', 'count'],
   },
-  stages: [cut, pick, merge],
+  stages: [cut, pick, mergePasses],
   async plan(inputs, params, plan) {
     const whole = startOf(plan, inputs.in);
     const { over, pieces, attribute, gather } = params;

@@ -32,7 +32,7 @@ interface Labels {
 }
 
 /** Each point's label is the lowest point that it is joined to. */
-function connectedLabels(geometry: Geometry): Int32Array {
+export function connectedLabels(geometry: Geometry): Int32Array {
   const parents = new Int32Array(countOf(geometry, 'point')).map((_, point) => point);
   const rootOf = (start: number): number => {
     let point = start;

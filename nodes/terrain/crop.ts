@@ -1,15 +1,23 @@
 import type { Samples } from '../../graph-runtime/data/field.ts';
-import { samplesAlong, windowBounds, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import { latticeOfWindow, samplesAlong, type Window, windowBounds } from '../../graph-runtime/data/lattice.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
+import type { Field, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
 import { eachLayer, infoOf, layerAs, VALUE } from './layers.ts';
 
 /** The runtime reads an input onto the block's lattice, so there is nothing left to do. */
-const copy = blockStage('crop.copy', (_block, { source }: { source: Samples }, _args: null) =>
+export const copyBlock = blockStage('crop.copy', (_block, { source }: { source: Samples }, _args: null) =>
   Object.fromEntries(source.layers),
 );
+
+export function cropField(field: Field, window: Window, plan: Planner): Field {
+  const like = infoOf(field, latticeOfWindow(field.lattice, window));
+  return eachLayer(field.layers, (layer) =>
+    plan.blocks(copyBlock, { like, writes: VALUE, inputs: { source: { field: layerAs(field, layer) } }, args: null }),
+  );
+}
 
 /** The first sample and the number of samples that a span of `size` metres about `middle` keeps of an axis. */
 function span(middle: number, size: number, origin: number, spacing: number, total: number) {
@@ -42,7 +50,7 @@ export const crop = defineNode({
     }),
   },
   handles: [{ kind: 'position', position: 'centre' }],
-  stages: [copy],
+  stages: [copyBlock],
   plan({ in: input }, { centre, size }, plan) {
     const { lattice } = input;
     const across = span(centre[0], size[0], lattice.originX, lattice.spacingX, lattice.columns);
@@ -53,11 +61,14 @@ export const crop = defineNode({
         `The rectangle misses the field, which spans x ${min[0]} to ${max[0]} and z ${min[2]} to ${max[2]}.`,
       );
     }
-    const corner = { originX: xAt(lattice, across.first), originZ: zAt(lattice, down.first) };
-    const like = infoOf(input, { ...lattice, ...corner, columns: across.count, rows: down.count });
-    const out = eachLayer(input.layers, (layer) =>
-      plan.blocks(copy, { like, writes: VALUE, inputs: { source: { field: layerAs(input, layer) } }, args: null }),
-    );
-    return { out };
+    const window = {
+      column: across.first,
+      row: down.first,
+      slice: 0,
+      columns: across.count,
+      rows: down.count,
+      slices: 1,
+    };
+    return { out: cropField(input, window, plan) };
   },
 });

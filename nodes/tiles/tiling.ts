@@ -32,11 +32,6 @@ export function tileWindow(tiling: Tiling, tile: number): Window {
   return { column: column * cells, row: row * cells, slice: 0, columns: cells + 1, rows: cells + 1, slices: 1 };
 }
 
-/** The lattice of just a window, where it lies in the world. */
-export function latticeOfWindow(lattice: Lattice, { column, row, columns, rows }: Window): Lattice {
-  return { ...lattice, originX: xAt(lattice, column), originZ: zAt(lattice, row), columns, rows };
-}
-
 /** The lattice that the tiles cover together. */
 export function coveredLattice({ lattice, cells, columns, rows }: Tiling): Lattice {
   return { ...lattice, columns: columns * cells + 1, rows: rows * cells + 1 };

@@ -46,14 +46,14 @@ export const tileParams = {
     }),
   ),
   splat: param.text({
-    default: 'splat_*',
+    default: '',
     section: 'Maps',
-    help: 'The layers of the splat maps, in order, with `*` for any text. Their weights are made to add up to 1.',
+    help: 'The layers of the splat maps, in order, such as `grass rock snow`. Their weights are made to add up to 1.',
   }),
   masks: param.text({
-    default: '*',
+    default: '* ^flow ^sediment ^debris ^water ^void ^red ^green ^blue',
     section: 'Maps',
-    help: 'Which of the other layers to write as 8-bit masks, from 0 to 1: a pattern such as `flow wet` or `* ^debris`.',
+    help: 'Which of the other layers to write as 8-bit masks, from 0 to 1: names, with `*` for any text and `^` to leave out.',
   }),
   normals: param.toggle({ default: true, section: 'Maps', help: 'Writes a normal map for each tile.' }),
   format: param.choice({

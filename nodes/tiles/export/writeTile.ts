@@ -1,6 +1,6 @@
 /** The stage that writes all the files of one tile. They appear together, once it has succeeded. */
 import { layerOf, type Samples } from '../../../graph-runtime/data/field.ts';
-import { clampWindow, growWindow, type Window } from '../../../graph-runtime/data/lattice.ts';
+import { clampWindow, growWindow, latticeOfWindow, type Window } from '../../../graph-runtime/data/lattice.ts';
 import { extendValues } from '../../../graph-runtime/data/margins.ts';
 import { cropValues } from '../../../graph-runtime/data/sampling.ts';
 import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
@@ -11,7 +11,7 @@ import { RASTER_WRITERS } from '../../file/raster/write/formats.ts';
 import { southRowFirst } from '../../file/raster/write/manifest.ts';
 import { greenOf, maskPixels, normalPixels, splatPixels } from '../../file/raster/write/maps.ts';
 import { flipRows } from '../../file/raster/write/rows.ts';
-import { coveredLattice, latticeOfWindow, tileWindow } from '../tiling.ts';
+import { coveredLattice, tileWindow } from '../tiling.ts';
 import { describeMisfit, fitsIn } from './heightRange.ts';
 import { fileOfTile, HOLE, inFolder, type TileImage, type TileLayout } from './layout.ts';
 import { pointsTable, type TilePoints } from './points.ts';

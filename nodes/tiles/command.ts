@@ -1,0 +1,117 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { own } from '../../graph-runtime/document/types.ts';
+import { hashInts } from '../../graph-runtime/maths/random.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import type { Writer } from '../../graph-runtime/node/writer.ts';
+import { fileNamePart } from '../file/extension.ts';
+import { awaitUpstream, locate, step, stepStages } from './publish/steps.ts';
+
+/** Braces round anything but a known name stay as they are, so that code and JSON pass through. */
+function filler(writer: Writer, manifest: string | undefined): (text: string) => string {
+  const ofManifest = (read: (path: string) => string) => (): string => {
+    if (manifest === undefined) throw new Error('Nothing upstream writes a manifest. Connect an exportTiles node.');
+    return read(manifest);
+  };
+  const builtIn = {
+    out: () => writer.out,
+    graphFolder: () => writer.folder,
+    manifest: ofManifest((path) => readFileSync(path, 'utf8')),
+    manifestFile: ofManifest((path) => path),
+    manifestFolder: ofManifest(dirname),
+  };
+  return (text) => {
+    const rooted = /^\$\w+[/\\]/.test(text) ? locate(text, writer.out, writer) : text;
+    return rooted.replace(/\{(\w+)\}/g, (whole, name: string) =>
+      String(own(builtIn, name)?.() ?? writer.variable(name) ?? whole),
+    );
+  };
+}
+
+function defaultLog(program: string, args: readonly string[]): string {
+  const mark = [...args.join('\0')].reduce((hash, letter) => hashInts(hash, letter.codePointAt(0)), 0);
+  return `logs/${fileNamePart(basename(program))}-${mark.toString(16)}.log`;
+}
+
+export const command = defineNode({
+  type: 'command',
+  summary: 'Runs another program once everything upstream has been written.',
+  help: 'It runs only on export and with your consent, and not again until its settings or the files upstream change, or its log is deleted. The program gets the manifest as JSON in `TALUS_MANIFEST`. Arguments and values may hold graph parameters, `{out}`, `{graphFolder}`, `{manifest}`, `{manifestFile}` and `{manifestFolder}`, and may start from a root such as `$ART/`.',
+  keywords: ['run', 'execute', 'program', 'script', 'process', 'unity', 'batch', 'pipeline'],
+  ...step,
+  params: {
+    program: param.text({
+      default: '',
+      help: 'A program on the PATH, or a path from the graph’s folder or a root. No shell reads it.',
+    }),
+    arguments: param.list({
+      default: [],
+      item: { value: param.text({ default: '', help: 'One argument, exactly as the program gets it.' }) },
+      help: 'The program’s arguments, one by one. Spaces and quotes mean nothing special.',
+    }),
+    environment: param.list({
+      default: [],
+      item: {
+        name: param.text({ default: '', help: 'The variable’s name.' }),
+        value: param.text({ default: '', help: 'Its value.' }),
+      },
+      help: 'Variables to add to the program’s environment.',
+    }),
+    workingFolder: param.text({ default: '', help: 'Where the program runs, from the output folder or a root.' }),
+    timeLimit: param.float({
+      default: 3600,
+      above: 0,
+      max: 2_000_000,
+      soft: [10, 7200],
+      help: 'Seconds after which the program, and all that it started, is stopped.',
+    }),
+    log: param.optional(
+      param.outputFile({
+        default: 'command.log',
+        extensions: ['.log', '.txt'],
+        help: 'The file for all that the program prints. Unset, it goes in the folder `logs`.',
+      }),
+    ),
+  },
+  stages: stepStages,
+  check({ program, environment }) {
+    if (program === '') throw new Error('Name the program to run in `program`.');
+    const wrong = environment?.find(({ name }) => !/^[^=\0]+$/.test(name));
+    if (wrong) throw new Error(`"${wrong.name}" cannot be the name of an environment variable.`);
+  },
+  async write(_inputs, params, writer) {
+    const upstream = await awaitUpstream(writer);
+    if (!upstream) return;
+    const fill = filler(writer, upstream.manifest);
+    const named = fill(params.program);
+    const isPath = /^\$|[/\\]/.test(named);
+    const program = isPath ? locate(named, writer.folder, writer) : named;
+    const args = params.arguments.map(({ value }) => fill(value));
+    const given = Object.fromEntries(params.environment.map(({ name, value }) => [name, fill(value)]));
+    const manifest = upstream.manifest && {
+      TALUS_MANIFEST: fill('{manifest}'),
+      TALUS_MANIFEST_FILE: upstream.manifest,
+    };
+    const environment = { TALUS_OUT: writer.out, ...manifest, ...given };
+    const log = resolve(writer.out, params.log ?? defaultLog(program, [...args, JSON.stringify(params.environment)]));
+    const invocation = {
+      program,
+      args,
+      environment,
+      folder: locate(fill(params.workingFolder), writer.out, writer),
+      log,
+    };
+    const revision = isPath ? (await writer.file(program))?.fingerprint : undefined;
+    await writer.act({
+      place: log,
+      identity: [upstream.id, invocation, revision],
+      async run(signal) {
+        const { runProgram } = await import('./publish/runProgram.ts');
+        mkdirSync(writer.out, { recursive: true });
+        await runProgram(invocation, params.timeLimit, signal);
+        return [{ path: log, changed: true }];
+      },
+    });
+  },
+});
