@@ -19,3 +19,5 @@ export const uvName = (set: number): string => (set === 0 ? 'uv' : `uv${set + 1}
 
 /** The detail attribute that holds the longitude and latitude of the origin, for map data read with no frame. */
 export const MAP_ORIGIN = 'mapOrigin';
+
+export const LONGITUDE_LATITUDE = 'EPSG:4326';

@@ -4,6 +4,7 @@ import {
   CLOSED_CURVE,
   createGeometry,
   type Domain,
+  FACE,
   type Geometry,
   OPEN_CURVE,
   withAttribute,
@@ -61,6 +62,31 @@ export class Builder {
     this.shapes.push(shape);
   }
 
+  /** A curve through points that exist. It is closed if it ends on its first. */
+  addLine(points: readonly number[]): void {
+    const closed = points.length > 3 && points[0] === points[points.length - 1];
+    this.addPrimitive(closed ? points.slice(0, -1) : points, closed ? CLOSED_CURVE : OPEN_CURVE);
+  }
+
+  /** Segments, as pairs of points. Those that follow on from one another become one curve. */
+  addSegments(ends: ArrayLike<number>): void {
+    for (let at = 0; at + 1 < ends.length; ) {
+      const points = [ends[at], ends[at + 1]];
+      for (at += 2; at + 1 < ends.length && ends[at] === ends[at - 1]; at += 2) points.push(ends[at + 1]);
+      this.addLine(points);
+    }
+  }
+
+  /** A strip of triangles. A negative number starts a new one. */
+  addStrip(strip: ArrayLike<number>): void {
+    for (let at = 0, start = 0; at < strip.length; at++) {
+      if (strip[at] < 0) start = at + 1;
+      if (at - start < 2) continue;
+      const [a, b, c] = [strip[at - 2], strip[at - 1], strip[at]];
+      if (a !== b && b !== c && c !== a) this.addPrimitive((at - start) % 2 ? [b, a, c] : [a, b, c], FACE);
+    }
+  }
+
   /**
    * Adds points, and a curve through them if there are two or more. A last point that repeats the first is left out,
    * and closes the curve. Gives the number of points added.
@@ -85,4 +111,11 @@ export class Builder {
       shapes: Uint8Array.from(this.shapes),
     });
   }
+}
+
+/** Records where an object's origin is, unless it is the world's. */
+export function withPivot(geometry: Geometry, pivot: readonly number[]): Geometry {
+  if (pivot.every((value) => value === 0)) return geometry;
+  const values = new Float32Array(geometry.shapes.length * 3).map((_, at) => pivot[at % 3]);
+  return withAttribute(geometry, 'primitive', 'pivot', { type: 'vector3', values });
 }

@@ -1,5 +1,7 @@
 /** What every geometry reader is given, and what it gives back. */
+import type { Georeference } from '../../../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../../../graph-runtime/data/geometry.ts';
+import type { Bounds } from '../../../../graph-runtime/data/vector.ts';
 import type { StageContext } from '../../../../graph-runtime/node/stage.ts';
 import type { Source } from '../axes.ts';
 
@@ -19,6 +21,14 @@ export interface MapCoordinates {
   /** An EPSG name. Unset, they are in the frame's own system. */
   readonly system?: string;
 }
+
+export interface Frame {
+  readonly georeference?: Georeference;
+  readonly bounds: Bounds;
+}
+
+/** Beyond this, float32 is coarser than a centimetre. */
+export const FAR = 100_000;
 
 export interface Contents {
   readonly geometry: Geometry;
