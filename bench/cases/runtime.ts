@@ -77,7 +77,7 @@ function editAtTheEnd(): Promise<Row> {
 function longSolver(): Promise<Row> {
   const { document } = loadGraphFile(examplePath('slope-solver'));
   // A limit that is never met keeps every step at work.
-  const steep = withSettings(document, { 'solve.steps': 1000, 'solve.until': '', 'path.length': 12.7, limit: 1 });
+  const steep = withSettings(document, { 'solve.steps': 1000, 'solve.until': '', 'path.length': 10.9, limit: 1 });
   return withRuntime(createEngine({ cache: false }), async (runtime) => {
     let best = { ours: Infinity, theirs: 1, points: 0 };
     for (let seed = 0; seed < 4; seed++) {

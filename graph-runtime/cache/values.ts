@@ -31,3 +31,11 @@ export function copyArray(array: TypedArray, space: Uint8Array = new Uint8Array(
   const View = kind as new (buffer: ArrayBufferLike, offset: number, length: number) => TypedArray;
   return new View(space.buffer, space.byteOffset, array.length);
 }
+
+export function bytesIn(value: unknown): number {
+  let bytes = 0;
+  forEachLeaf(value, (leaf) => {
+    if (isTypedArray(leaf)) bytes += leaf.byteLength;
+  });
+  return bytes;
+}

@@ -213,6 +213,7 @@ export class GraphRun {
           if (file) fingerprints.push(file.fingerprint);
           return file;
         },
+        holdsWriters: () => shape.writers.includes(name),
         mask: () => maskOf(inputs, params),
         nested: (run) => this.nested(name, run, upstream),
         outerInput: (port) => own(this.run.inputs, port),

@@ -8,6 +8,7 @@ import type { BlockInputSource } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
 import { Grid, type GridSpec } from './grid.ts';
 import { type LayerSource, LazyField } from './lazyField.ts';
+import { runAhead } from './runAhead.ts';
 import { type CallInputs, LazyValue, StageCall } from './stageCall.ts';
 import { writeFiles } from './writeFiles.ts';
 import { writeTiles } from './writeTiles.ts';
@@ -17,6 +18,7 @@ export interface Surroundings
   extends Pick<Planner, 'file' | 'mask' | 'nested' | 'outerInput' | 'recipe' | 'variable' | 'viewedStep'> {
   /** Has the nodes upstream write their files, and gives their paths. */
   writeSources(): Promise<string[]>;
+  holdsWriters(): boolean;
 }
 
 function byLevel<Value>(make: (level: number) => Value): (level: number) => Value {
@@ -71,9 +73,11 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
     perLevel: (info, planLevel) => planPerLevel(node, info, planLevel),
 
     once(stage, inputs, args, options) {
-      const call = new StageCall(node, stage.name, inputs as CallInputs, args, options?.cutoff);
+      const call = new StageCall(node, stage.name, inputs as CallInputs, args, options);
       return { get: (name) => new LazyValue(call, name) };
     },
+
+    runAhead: async (loop) => (surroundings.holdsWriters() ? undefined : runAhead(node, loop)),
 
     write: async (stage, inputs, args) =>
       (await writeFiles(new StageCall(node, stage.name, inputs as CallInputs, args))).ran,

@@ -30,6 +30,11 @@ export class NodeLog {
     for (const [name, value] of Object.entries(notes?.info ?? {})) this.info.set(name, value);
   }
 
+  addWork(ms: number, cooks: number): void {
+    this.ms += ms;
+    this.cooks += cooks;
+  }
+
   jobBegan(): void {
     this.pending++;
     this.reporter.advance(0, 1, this.path);
@@ -39,8 +44,7 @@ export class NodeLog {
   jobEnded(ms: number | undefined, isBlock: boolean): void {
     this.pending--;
     if (ms !== undefined) {
-      this.ms += ms;
-      this.cooks++;
+      this.addWork(ms, 1);
       if (isBlock) this.blocks.cooked++;
     }
     this.reporter.advance(1, 0, this.path);

@@ -8,13 +8,13 @@ import type { Cancellation } from '../cancellation.ts';
 import { allInOrder } from '../concurrency.ts';
 import { blockGrid } from '../data/blocks.ts';
 import type { Lazy } from '../node/plan.ts';
-import type { JobInput, StageWork, ValueInput } from '../workers/job.ts';
+import type { JobInput, JobResult, StageWork, ValueInput } from '../workers/job.ts';
 import type { NodeContext } from './context.ts';
 import { Gather, hashTrace, type Trace } from './gather.ts';
 import { LazyField } from './lazyField.ts';
 import type { Pins, Prepared } from './store.ts';
 
-type Single = LazyValue<unknown> | LazyField;
+export type Single = LazyValue<unknown> | LazyField;
 export type CallInputs = Readonly<Record<string, Single | readonly Single[] | undefined>>;
 
 /** What is recorded of a result, so that it outlives the data. */
@@ -26,25 +26,42 @@ interface Keys {
   readonly traceKey?: string;
 }
 
+interface CallOptions {
+  readonly cutoff?: boolean;
+  /** Called when the stage really ran. */
+  onCooked?(result: JobResult): void;
+}
+
 export class StageCall {
+  static made = 0;
+  /** Calls are numbered in the order that they were planned. */
+  readonly serial = StageCall.made++;
   readonly node: NodeContext;
   checkpointed = false;
-  private readonly stage: string;
-  private readonly inputs: readonly (readonly [string, Single | readonly Single[]])[];
-  private readonly singles: readonly Single[];
+  readonly stage: string;
+  readonly inputs: readonly (readonly [string, Single | readonly Single[]])[];
+  readonly singles: readonly Single[];
   private readonly fields: readonly LazyField[];
-  private readonly args: unknown;
+  readonly args: unknown;
   private readonly cutoff: boolean;
+  private readonly onCooked: CallOptions['onCooked'];
   private keys: Promise<Keys> | undefined;
   private contentIds: Promise<Summary['ids']> | undefined;
 
-  constructor(node: NodeContext, stage: string, inputs: CallInputs, args: unknown, cutoff = false) {
+  constructor(
+    node: NodeContext,
+    stage: string,
+    inputs: CallInputs,
+    args: unknown,
+    { cutoff = false, onCooked }: CallOptions = {},
+  ) {
     this.node = node;
     this.stage = stage;
     this.inputs = Object.entries(inputs).flatMap(([name, input]) => (input ? [[name, input] as const] : []));
     this.singles = this.inputs.flatMap(([, input]) => input);
     this.fields = this.singles.filter((input) => input instanceof LazyField);
     this.args = args;
+    this.onCooked = onCooked;
     // A loop would leave a record for every pass.
     this.cutoff = cutoff && !node.repeated;
   }
@@ -105,7 +122,9 @@ export class StageCall {
       borrow: gather.borrow,
       giveBack: gather.giveBack,
       onEnd: gather.end,
-      onResult: async ({ ids, notes }) => {
+      onResult: async (result) => {
+        const { ids, notes } = result;
+        this.onCooked?.(result);
         if (ids || notes) records.set(key, { ids, notes } satisfies Summary);
         if (traceKey === undefined) return;
         const { trace } = gather;
@@ -152,8 +171,8 @@ export class StageCall {
 /** One named result of a stage. */
 export class LazyValue<Value> implements Lazy<Value> {
   readonly kind = 'lazy';
-  private readonly call: StageCall;
-  private readonly name: string;
+  readonly call: StageCall;
+  readonly name: string;
 
   constructor(call: StageCall, name: string) {
     this.call = call;

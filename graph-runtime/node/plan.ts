@@ -120,6 +120,22 @@ export interface NestedRun {
   readonly repeated?: boolean;
 }
 
+export interface Loop {
+  readonly start: Flow;
+  /** The most to run. */
+  readonly passes: number;
+  /** Plans one pass. It must call `step` only if the pass depends on its number, which counts from 1. */
+  planPass(previous: Flow, step: () => number): Promise<{ readonly next: Flow; readonly done?: Lazy<boolean> }>;
+}
+
+export interface LoopProgress {
+  readonly passes: number;
+  /** After the last of those passes, and before it. */
+  readonly state: Flow;
+  readonly before: Flow;
+  readonly done: boolean;
+}
+
 export interface Planner {
   /** With `cutoff`, a result's id is its content hash, so an unchanged result stops a recook there. */
   once<Inputs, Args, Values>(
@@ -144,6 +160,11 @@ export interface Planner {
   file(path: string): Promise<InputFile | undefined>;
   /** Plans the node's nested graph, and gives what reaches each of its `output` nodes, by output name. */
   nested(run: NestedRun): Promise<Readonly<Record<string, Flow>>>;
+  /**
+   * Runs a loop over geometry whose passes are all alike, many passes to a job. It may stop short, or give undefined:
+   * the caller then plans the remaining passes one by one.
+   */
+  runAhead(loop: Loop): Promise<LoopProgress | undefined>;
   /** What the node that holds this graph was given under that name. */
   outerInput(name: string): Flow | undefined;
   /** The value that a name has in an expression on this node: a graph parameter, or a loop's `step`. */

@@ -5,6 +5,7 @@ import type { FieldRule, NodeDefinition } from '../node/defineNode.ts';
 import type { Registry } from '../node/registry.ts';
 import { type AnyStage, type BlockStage, blockStage, type Stage, stage } from '../node/stage.ts';
 import { binPieces } from './binPieces.ts';
+import { repeatStage } from './repeatStage.ts';
 
 type Params = Readonly<Record<string, unknown>>;
 
@@ -55,7 +56,7 @@ export function stagesOf(registry: Registry): ReadonlyMap<string, AnyStage> {
     ...(definition.cook ? [cookStageOf(definition)] : []),
     ...(definition.field ? [fieldStageOf(definition, definition.field)] : []),
   ]);
-  for (const item of [binPieces, fromWhole, applyMask, ...own]) {
+  for (const item of [binPieces, fromWhole, applyMask, repeatStage(stages), ...own]) {
     if ((stages.get(item.name) ?? item) !== item) throw new Error(`Two stages are called "${item.name}".`);
     stages.set(item.name, item);
   }

@@ -4,19 +4,27 @@ import { fileError } from '../cache/atomicFile.ts';
 import { readChecked, writeChecked } from '../cache/checkedFile.ts';
 import { hashFile, hashValue } from '../cache/hash.ts';
 import type { StageOutput } from '../cache/memoryCache.ts';
-import { copyArray, forEachLeaf, isShared, isTypedArray, mapArrays, type TypedArray } from '../cache/values.ts';
+import {
+  bytesIn,
+  copyArray,
+  forEachLeaf,
+  isShared,
+  isTypedArray,
+  mapArrays,
+  type TypedArray,
+} from '../cache/values.ts';
 import type { Samples } from '../data/field.ts';
 import { Cancelled, messageOf } from '../errors.ts';
 import type { AnyStage, WriteContext } from '../node/stage.ts';
 import { checkedLayers, checkGeometries } from './checkResults.ts';
 import type { Waiter } from './fieldReader.ts';
 import type { Host, Job, JobOutcome, JobResult, StageWork } from './job.ts';
+import { collectNotes } from './notes.ts';
 import { OutputFiles } from './outputFiles.ts';
 import { openInput } from './stageInputs.ts';
 
 /** Smaller arrays are cheaper to copy with each message than to account for in the pool. */
 export const LEAST_SHARED_BYTES = 4096;
-const MOST_WARNINGS = 20;
 
 async function share<Output extends StageOutput>(output: Output, job: Job, host: Host): Promise<Output> {
   const large = new Set<TypedArray>();
@@ -27,20 +35,17 @@ async function share<Output extends StageOutput>(output: Output, job: Job, host:
   const fits = sizes.every((size, index) => size <= job.space[index]?.length);
   const space = fits ? job.space : await host.allocate(job.id, sizes);
   const moved = new Map([...large].map((array, index) => [array, copyArray(array, space[index])]));
-  // A small view is copied too, since sending it would send its whole buffer.
-  const results = mapArrays(
-    output.results,
-    (array) => moved.get(array) ?? (isShared(array) ? array : copyArray(array)),
-  );
+  const results = mapArrays(output.results, (array) => {
+    if (isShared(array)) return array;
+    // A small view is copied too, since sending it would send its whole buffer.
+    if (!moved.has(array)) moved.set(array, array.byteLength === array.buffer.byteLength ? array : copyArray(array));
+    return moved.get(array) as TypedArray;
+  });
   return { ...output, results };
 }
 
 function save(path: string, { results, notes, ids }: StageOutput, most = Infinity): number {
-  let bytes = 0;
-  forEachLeaf(results, (leaf) => {
-    if (isTypedArray(leaf)) bytes += leaf.byteLength;
-  });
-  return bytes > Math.min(most, 2 ** 30) ? 0 : writeChecked(path, serialize({ results, notes, ids }));
+  return bytesIn(results) > Math.min(most, 2 ** 30) ? 0 : writeChecked(path, serialize({ results, notes, ids }));
 }
 
 /** Measures a stage's time, less what it spends waiting for other stages. */
@@ -60,15 +65,14 @@ function startClock(): { wait: Waiter; elapsed: () => number } {
 }
 
 async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host): Promise<JobResult> {
-  const warnings = new Set<string>();
-  const info = new Map<string, number | string>();
+  const { warn, inform, notes } = collectNotes();
   const files = new OutputFiles(work.out ?? '');
   const checkCancelled = (): void => {
     if (Atomics.load(job.cancelled, job.id % job.cancelled.length) === job.id) throw new Cancelled();
   };
   const context: WriteContext = {
-    warn: (message) => void (warnings.size < MOST_WARNINGS && warnings.add(message)),
-    inform: (name, value) => void info.set(name, value),
+    warn,
+    inform,
     checkCancelled,
     writeFile: (path, content) =>
       work.out === undefined
@@ -92,10 +96,8 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
     const ms = clock.elapsed();
     const results = block ? checkedLayers(made, block, inputs.in as Samples | undefined) : made;
     checkGeometries(results);
-    const notes =
-      warnings.size + info.size > 0 ? { warnings: [...warnings], info: Object.fromEntries(info) } : undefined;
     const hashed = work.cutoff ? Object.entries(results).map(([name, value]) => [name, hashValue(value)]) : undefined;
-    const output = await share({ results, notes, ids: hashed && Object.fromEntries(hashed) }, job, host);
+    const output = await share({ results, notes: notes(), ids: hashed && Object.fromEntries(hashed) }, job, host);
     const savedBytes = work.save && save(work.save.path, output, work.save.most);
     return { ...output, ms, savedBytes, files: files.commit() };
   } finally {

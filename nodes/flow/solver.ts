@@ -5,6 +5,7 @@ import type { CodeInput, Values } from '../../graph-runtime/language/run/overGeo
 import { limits } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
+import type { Flow } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { stage } from '../../graph-runtime/node/stage.ts';
 import { CHECKPOINT_SPACING, checkpoint, emptyStart, type Outputs, planPass, startOf } from './loop.ts';
@@ -55,20 +56,29 @@ export const solver = defineNode({
   async plan(inputs, { steps, until }, plan) {
     const last = Math.min(steps, plan.viewedStep ?? steps);
     const mayStop = until.trim() !== '';
+    const planStep = async (previous: Flow, stepNumber: () => number) => {
+      const variables = {
+        get step() {
+          return stepNumber();
+        },
+      };
+      const results = await planPass(plan, { inputs: { ...inputs, previous }, variables });
+      if (!mayStop) return { results, next: results.out };
+      const values = variablesFor(until, (name) => (name === 'step' ? stepNumber() : plan.variable(name)));
+      const test = plan.once(testUntil, { result: results.out, previous }, { until, variables: values });
+      return { results, next: results.out, done: test.get('holds') };
+    };
+
     let outputs: Outputs = { out: startOf(plan, inputs.in) };
-    let step = 0;
-    let converged = false;
+    const ahead = last > 0 ? await plan.runAhead({ start: outputs.out, passes: last, planPass: planStep }) : undefined;
+    let [step, converged] = [ahead?.passes ?? 0, ahead?.done ?? false];
+    // The last step is planned by itself too, for its other outputs and for previews inside.
+    if (ahead) outputs = { ...(await planStep(ahead.before, () => ahead.passes)).results, out: ahead.state };
     while (step < last && !converged) {
-      const previous = outputs.out;
-      step++;
-      outputs = await planPass(plan, { inputs: { ...inputs, previous }, variables: { step } });
-      if (step % CHECKPOINT_SPACING === 0) checkpoint(outputs);
-      if (!mayStop) continue;
-      const variables = variablesFor(until, (name) => (name === 'step' ? step : plan.variable(name)));
-      converged = await plan
-        .once(testUntil, { result: outputs.out, previous }, { until, variables })
-        .get('holds')
-        .peek();
+      const current = ++step;
+      const { results, done } = await planStep(outputs.out, () => current);
+      outputs = step % CHECKPOINT_SPACING === 0 ? checkpoint(results) : results;
+      converged = (await done?.peek()) ?? false;
     }
     plan.inform('step', step);
     if (mayStop && !converged && step === steps) {
