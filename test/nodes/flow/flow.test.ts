@@ -99,6 +99,22 @@ describe('solver', () => {
     expect(heights(await cookGraph(nodes, 'solve', { steps: { solve: 0 } }))[0]).toBe(0);
   });
 
+  test('steps run a hundred to a job give what they give one by one', async () => {
+    const code = '@P.y = sin(@P.y + @ptnum) + chf("by");';
+    const run = (by) => {
+      const nodes = rising({ steps: 230 });
+      nodes.solve.graph = inner('previous', code, { by });
+      return cookGraph(nodes);
+    };
+    // Reading the step makes the passes differ, as far as the planner can tell.
+    expect((await run(0.5)).positions).toEqual((await run({ expr: '0.5 + 0 * step' })).positions);
+  });
+
+  test('a failure at a late step names the node inside', async () => {
+    const failing = rising({ steps: 200 }, '@P.y += 1; @P.z = 1 / (150 - @P.y);');
+    await expect(cookGraph(failing)).rejects.toThrow(/^solve\/work: /);
+  });
+
   test('a long run does not run out of stack', async () => {
     expect(heights(await cookGraph(rising({ steps: 1200 })))[0]).toBe(1200);
   });
