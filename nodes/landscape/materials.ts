@@ -17,23 +17,24 @@ const materialParams = {
 
 type Material = Partial<ParamValues<typeof materialParams>>;
 
-const GRASS: Material = { name: 'grass', colour: [0.06, 0.105, 0.025], tint: [0.16, 0.17, 0.055] };
-const FOREST: Material = { name: 'forest', colour: [0.014, 0.036, 0.014], tint: [0.035, 0.065, 0.02] };
+const GRASS: Material = { name: 'grass', colour: [0.062, 0.096, 0.034], tint: [0.165, 0.165, 0.072] };
+const FOREST: Material = { name: 'forest', colour: [0.016, 0.034, 0.019], tint: [0.038, 0.06, 0.027] };
 const SAND: Material = { name: 'sand', colour: [0.27, 0.24, 0.18], tint: [0.42, 0.36, 0.25] };
-const SCREE: Material = { name: 'scree', colour: [0.19, 0.175, 0.155], tint: [0.3, 0.275, 0.24] };
-const ROCK: Material = { name: 'rock', colour: [0.085, 0.08, 0.078], tint: [0.23, 0.205, 0.18], strata: 0.35 };
+const SCREE: Material = { name: 'scree', colour: [0.17, 0.165, 0.15], tint: [0.27, 0.255, 0.225] };
+const ROCK: Material = { name: 'rock', colour: [0.07, 0.07, 0.072], tint: [0.2, 0.19, 0.172], strata: 0.35 };
 const SNOW: Material = { name: 'snow', colour: [0.8, 0.84, 0.9], tint: [0.88, 0.89, 0.9] };
 
 const TEMPERATE: Material[] = [
   GRASS,
-  { ...FOREST, relief: [0, 0.36], slope: [9, 40], patches: 0.75, breakup: 1.6, hollows: -0.5 },
+  { ...FOREST, relief: [0, 0.36], slope: [11, 42], patches: 0.75, softness: 0.8, breakup: 1.4, hollows: -0.5 },
   { ...SAND, layer: 'flow', layerMin: 600_000, layerBlend: 250_000, slope: [0, 14], softness: 1.5 },
-  { ...SCREE, relief: [0.52, 1], softness: 1.5, hollows: 1.5 },
+  { ...SCREE, relief: [0.5, 1], softness: 1.5, hollows: 0.5 },
   { ...SCREE, layer: 'debris', layerMin: 2, layerBlend: 1, slope: [24, 90], relief: [0.25, 1], softness: 1.5 },
   { ...ROCK, slope: [43, 90], hollows: -1 },
   { ...ROCK, slope: [33, 90], relief: [0.45, 1], hollows: -1 },
   { ...ROCK, layer: 'cliff' },
-  { ...SNOW, relief: [0.64, 1], slope: [0, 42], softness: 0.4, breakup: 0.7, hollows: 2 },
+  { ...SNOW, relief: [0.6, 1], slope: [0, 43], softness: 0.6, breakup: 0.6, hollows: 0.7 },
+  { ...SNOW, relief: [0.72, 1], slope: [0, 51], softness: 0.6, breakup: 0.6, hollows: 0.4 },
 ];
 
 export const materials = defineNode({

@@ -5,6 +5,7 @@ import {
   File,
   type LucideIcon,
   Mountain,
+  MountainSnow,
   Route,
   Shapes,
   Spline,
@@ -31,6 +32,7 @@ export const SWATCHES = {
 const FAMILIES = new Map<string, readonly [LucideIcon, string]>([
   ['terrain', [Mountain, SWATCHES.Green]],
   ['erosion', [Droplets, SWATCHES.Orange]],
+  ['landscape', [MountainSnow, SWATCHES.Green]],
   ['water', [Waves, SWATCHES.Teal]],
   ['mask', [SquareDashed, SWATCHES.Red]],
   ['curve', [Spline, SWATCHES.Blue]],

@@ -1,0 +1,86 @@
+import { pickElements } from '../../graph-runtime/data/attribute.ts';
+import { countOf, createGeometry, type Geometry, type Instances } from '../../graph-runtime/data/geometry.ts';
+import { groupMembers } from '../../graph-runtime/data/groups.ts';
+import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
+import { memberIndices } from '../../graph-runtime/data/subset.ts';
+import { checkLimit, limits } from '../../graph-runtime/limits.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { groupParam } from '../attribute/elements.ts';
+import { pickNames } from '../attribute/namePattern.ts';
+import { applyMatrix, compose, quaternionAt, vectorAt } from '../file/geometry/matrix.ts';
+import { withAttributes } from '../file/geometry/read/builder.ts';
+import { expandInstances } from '../file/geometry/write/instances.ts';
+import { placeCopies } from './placeCopies.ts';
+import { sortByVariant, variantNames } from './variants.ts';
+
+/** The copies as ordinary geometry, each with the attributes `carried` of the point that it stands on. */
+function realise(copies: Instances, points: Geometry, chosen: Uint32Array, carried: readonly string[]): Geometry {
+  const { positions, rotations, scales } = copies;
+  const prototype = expandInstances(copies.prototype);
+  const size = countOf(prototype, 'point');
+  checkLimit(size * chosen.length, limits.points / 4, 'points', 'Switch `instances` on.');
+  const placed = Array.from(chosen, (_, copy) =>
+    applyMatrix(prototype, compose(vectorAt(positions, copy), quaternionAt(rotations, copy), vectorAt(scales, copy))),
+  );
+  const owners = new Uint32Array(size * chosen.length).map((_, point) => chosen[Math.floor(point / size)]);
+  const attributes = [...points.attributes.point].filter(([name]) => carried.includes(name));
+  return withAttributes(
+    mergeGeometry(placed),
+    'point',
+    attributes.map(([name, attribute]) => [name, pickElements(attribute, owners)]),
+  );
+}
+
+export const copyToPoints = defineNode({
+  type: 'copyToPoints',
+  summary: 'Puts a copy of some geometry, or of one of several variants, on each point.',
+  help: 'A copy is sized by the point attributes `pscale` and `scale`, and turned by `rot` or `orient`. Without those, its +Y follows `N`, or else its +Z follows `tangent`. The string `asset` or the number `variant` picks the wire; otherwise chance does.',
+  keywords: ['instance', 'instancer', 'clone', 'duplicate', 'place', 'trees', 'rocks', 'variants', 'prefab'],
+  inputs: {
+    in: port.geometry({ many: true, help: 'What to copy, standing on the origin. Each wire is a variant.' }),
+    points: port.geometry({ help: 'Where the copies go.' }),
+  },
+  outputs: { out: port.geometry() },
+  params: {
+    names: param.text({
+      default: '',
+      help: 'A name for each wire, such as `pine birch`. Exported instances carry them, and `asset` picks by them.',
+    }),
+    group: { ...groupParam('The points that get a copy'), input: 'points' },
+    scale: param.float({ default: 1, above: 0, soft: [0.1, 10], help: 'Multiplies the size of every copy.' }),
+    orient: param.toggle({ default: true, help: 'Turns each copy as its point says. Off, they all stay upright.' }),
+    spin: param.angle({
+      default: 0,
+      min: 0,
+      max: 180,
+      help: 'The most by which chance then turns a copy either way about its own +Y.',
+    }),
+    seed: param.seed(),
+    instances: param.toggle({
+      default: true,
+      help: 'Keeps one mesh for all the copies of a variant. Off, they become ordinary geometry that can be edited.',
+    }),
+    attributes: param.attribute({
+      default: '',
+      input: 'points',
+      showIf: { instances: [false] },
+      help: 'The point attributes that each copy takes from its point, such as `Cd` or `* ^N`.',
+    }),
+  },
+  cook({ in: variants, points }, params, context) {
+    const names = variantNames(params.names, variants.length);
+    const members = memberIndices(groupMembers(points, 'point', params.group));
+    if (members.length === 0) return { out: createGeometry() };
+    const sets = sortByVariant(points, members, names, params.seed)
+      .map((chosen, variant) => ({
+        chosen,
+        copies: { name: names[variant], prototype: variants[variant], ...placeCopies(points, chosen, params) },
+      }))
+      .filter(({ chosen }) => chosen.length > 0);
+    if (params.instances) return { out: createGeometry({ instances: sets.map(({ copies }) => copies) }) };
+    const carried = pickNames(params.attributes, [...points.attributes.point.keys()], (text) => context.warn(text));
+    return { out: mergeGeometry(sets.map(({ copies, chosen }) => realise(copies, points, chosen, carried))) };
+  },
+});

@@ -1,0 +1,3 @@
+import { copyToPoints } from './copyToPoints.ts';
+
+export const scatterNodes = [copyToPoints];
