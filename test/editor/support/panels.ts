@@ -1,3 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from '../../../graph-runtime/packageRoot.ts';
+import { openEditor } from './editor.ts';
+
+const registered = readFileSync(join(packageRoot, 'renderer', 'panels.ts'), 'utf8').matchAll(/\{ id: '(\w+)'/g);
+const EVERY_PANEL = [...registered].map(([, id]) => id).join();
+
+/**
+ * Opens the editor with a remembered layout of only some panels, side by side: `widths` gives each one's by its id.
+ * Without the viewport a test starts no software WebGL, which is most of its time.
+ */
+export function openPanels(widths, { height = 640, files, ...options }) {
+  const ids = Object.keys(widths);
+  const width = Object.values(widths).reduce((sum, each) => sum + each);
+  const columns = ids.map((id) => ({ type: 'leaf', size: widths[id], data: { id, views: [id], activeView: id } }));
+  const grid = {
+    grid: { root: { type: 'branch', data: columns, size: height }, width, height, orientation: 'HORIZONTAL' },
+    panels: Object.fromEntries(ids.map((id) => [id, { id, title: id, contentComponent: id }])),
+  };
+  const settings = JSON.stringify({ layout: { panels: EVERY_PANEL, grid } });
+  return openEditor({
+    ...options,
+    size: { width, height },
+    files: { ...files, '.talus/settings/settings.json': settings },
+  });
+}
+
 /** Brings a panel to the front by its tab. */
 export async function openTab({ page, panel }, id, title) {
   await page.locator('.dv-tab').getByText(title, { exact: true }).click();
