@@ -1,6 +1,8 @@
 /** Turns a node's declaration into stages: its own `plan`, or the one stage that `field` or `cook` stands for. */
+import type { Geometry } from '../data/geometry.ts';
+import type { Bounds } from '../data/vector.ts';
 import type { NodeDefinition } from '../node/defineNode.ts';
-import { type Field, type Flow, isField, type Planner } from '../node/plan.ts';
+import { type Field, type Flow, isField, type Lazy, type Planner, withRegions } from '../node/plan.ts';
 import { cookStageOf, fieldStageOf } from '../workers/builtInStages.ts';
 
 export type Flows = Readonly<Record<string, Flow | undefined>>;
@@ -17,6 +19,21 @@ export function maskOf(inputs: WiredInputs, { maskLayer }: Params): Field | unde
   const layer = named ?? (wired && (wired.layers.includes('mask') ? 'mask' : wired.layers[0]));
   const source = wired ?? fieldOn(inputs.in);
   return layer === undefined ? undefined : source?.select(new Map([['mask', layer]]));
+}
+
+const hasRegions = (flow: Flow | undefined): flow is Required<Lazy<Geometry>> =>
+  flow?.kind === 'lazy' && flow.within !== undefined;
+
+/** The inputs for one region of the map, where the node works point by point on points that can be had by region. */
+function inputsByRegion({ inputs: ports, pointByPoint }: NodeDefinition, inputs: WiredInputs, params: Params) {
+  if (!Object.values(inputs).flat().some(hasRegions)) return undefined;
+  const port = pointByPoint?.(params);
+  const wires = port === undefined ? [] : [inputs[port]].flat();
+  if (port === undefined || wires.length === 0 || !wires.every(hasRegions)) return undefined;
+  return (region: Bounds): WiredInputs => {
+    const parts = wires.map(({ within }) => within(region));
+    return { ...inputs, [port]: ports[port].many ? parts : parts[0] };
+  };
 }
 
 export async function planNode(
@@ -38,6 +55,14 @@ export async function planNode(
     return { [outputs[0]]: plan.masked(field, plan.blocks(fieldStageOf(definition, rule), spec)) };
   }
   if (!definition.cook) throw new Error('It cannot work on this kind of input.');
-  const results = plan.once(cookStageOf(definition), inputs as never, params, { cutoff: definition.cutoff });
-  return Object.fromEntries(outputs.map((name) => [name, results.get(name) as Flow]));
+  const stage = cookStageOf(definition);
+  const results = plan.once(stage, inputs as never, params, { cutoff: definition.cutoff });
+  const inputsWithin = inputsByRegion(definition, inputs, params);
+  const flowOf = (name: string): Flow => {
+    const whole = results.get(name) as Lazy<Geometry>;
+    if (!inputsWithin) return whole;
+    const cookWithin = (region: Bounds) => plan.once(stage, inputsWithin(region) as never, params, { transient: true });
+    return withRegions(whole, (region) => cookWithin(region).get(name) as Lazy<Geometry>);
+  };
+  return Object.fromEntries(outputs.map((name) => [name, flowOf(name)]));
 }

@@ -28,6 +28,7 @@ interface Keys {
 
 interface CallOptions {
   readonly cutoff?: boolean;
+  readonly transient?: boolean;
   /** Called when the stage really ran. */
   onCooked?(result: JobResult): void;
 }
@@ -44,6 +45,7 @@ export class StageCall {
   private readonly fields: readonly LazyField[];
   readonly args: unknown;
   private readonly cutoff: boolean;
+  private readonly transient: boolean;
   private readonly onCooked: CallOptions['onCooked'];
   private keys: Promise<Keys> | undefined;
   private contentIds: Promise<Summary['ids']> | undefined;
@@ -53,7 +55,7 @@ export class StageCall {
     stage: string,
     inputs: CallInputs,
     args: unknown,
-    { cutoff = false, onCooked }: CallOptions = {},
+    { cutoff = false, transient = false, onCooked }: CallOptions = {},
   ) {
     this.node = node;
     this.stage = stage;
@@ -62,6 +64,7 @@ export class StageCall {
     this.fields = this.singles.filter((input) => input instanceof LazyField);
     this.args = args;
     this.onCooked = onCooked;
+    this.transient = transient;
     // A loop would leave a record for every pass.
     this.cutoff = cutoff && !node.repeated;
   }
@@ -84,7 +87,13 @@ export class StageCall {
     const key = await this.key();
     const prepare = (held: Pins, job: Cancellation): Promise<Prepared> => this.prepare(held, job);
     try {
-      const order = { key, log, tier: 'results', save: !repeated || this.checkpointed, prepare } as const;
+      const order = {
+        key,
+        log,
+        tier: 'results',
+        save: !(repeated || this.transient) || this.checkpointed,
+        prepare,
+      } as const;
       const entry = pins.hold(await cook.store.obtain(order, cancellation));
       log.addNotes(entry.notes);
       if (this.checkpointed) await cook.store.ensureSaved(entry, 'results');

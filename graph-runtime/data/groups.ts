@@ -123,3 +123,8 @@ export function selectGroup(geometry: Geometry, domain: GroupDomain, pattern: st
 export function groupMembers(geometry: Geometry, domain: GroupDomain, pattern: string): Uint8Array {
   return selectGroup(geometry, domain, pattern) ?? new Uint8Array(countOf(geometry, domain)).fill(1);
 }
+
+/** Whether a pattern picks elements by their numbers, which are others in a part of the geometry than in the whole. */
+export function picksByNumber(pattern: string): boolean {
+  return (pattern.match(TERM) ?? []).some((term) => RANGE.test(term.replace(/^[!^]+/, '')));
+}

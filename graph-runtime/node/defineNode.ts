@@ -114,6 +114,8 @@ export interface NodeDefinition<
   check?(params: Partial<ParamValues<Specs>>): void;
   /** Keeps one wire of the first input, by index, so that the others are not even planned. */
   choose?(params: ParamValues<Specs>, wires: number): number;
+  /** The input whose points `cook` treats each by itself, if it does with these parameters. See `Lazy.within`. */
+  pointByPoint?(params: ParamValues<Specs>): string | undefined;
   cook?(
     inputs: CookInputs<Inputs>,
     params: ParamValues<Specs>,

@@ -18,6 +18,16 @@ export interface Lazy<Value> {
   peek(): Promise<Value>;
   /** Has it written to the disk cache even inside a loop, where results normally stay in memory. */
   checkpoint(): void;
+  /**
+   * Set on points that were scattered on a field, for as long as the nodes after that work point by point: those that
+   * began in a rectangle of the map, with its west and north edges. No other point is cooked for them.
+   */
+  readonly within?: (region: Bounds) => Lazy<Value>;
+}
+
+/** Lets a result that was just planned be had by region as well as whole. */
+export function withRegions<Value>(whole: Lazy<Value>, within: (region: Bounds) => Lazy<Value>): Lazy<Value> {
+  return Object.assign(whole, { within });
 }
 
 /** A field that cooks block by block, at any level, as it is read. Each layer is cached by itself. */
@@ -137,12 +147,15 @@ export interface LoopProgress {
 }
 
 export interface Planner {
-  /** With `cutoff`, a result's id is its content hash, so an unchanged result stops a recook there. */
+  /**
+   * With `cutoff`, a result's id is its content hash, so an unchanged result stops a recook there. A `transient` one is
+   * quicker to make again than to store, and stays out of the disk cache.
+   */
   once<Inputs, Args, Values>(
     stage: Stage<Inputs, Args, Values>,
     inputs: StageSources<NoInfer<Inputs>>,
     args: NoInfer<Args>,
-    options?: { readonly cutoff?: boolean },
+    options?: { readonly cutoff?: boolean; readonly transient?: boolean },
   ): Results<Values>;
   blocks<Inputs, Args>(stage: BlockStage<Inputs, Args>, spec: BlocksSpec<NoInfer<Inputs>, NoInfer<Args>>): Field;
   /** A field that is planned anew for each level: `planLevel` returns one whose full lattice is that level's. */

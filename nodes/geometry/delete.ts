@@ -2,7 +2,7 @@ import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { groupParam } from '../attribute/elements.ts';
-import { divideParams, takePart } from './dividing.ts';
+import { divideParams, dividesPointByPoint, takePart } from './dividing.ts';
 
 export const deleteNode = defineNode({
   type: 'delete',
@@ -15,5 +15,6 @@ export const deleteNode = defineNode({
     ...divideParams,
     invert: param.toggle({ default: false, help: 'Keeps the group, and removes everything else.' }),
   },
+  pointByPoint: dividesPointByPoint,
   cook: ({ in: geometry }, params) => ({ out: takePart(geometry, params.invert ? 'selected' : 'rest', params) }),
 });

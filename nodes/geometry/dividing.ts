@@ -1,6 +1,6 @@
 /** What `split` and `delete` share. */
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
-import { groupMembers } from '../../graph-runtime/data/groups.ts';
+import { groupMembers, picksByNumber } from '../../graph-runtime/data/groups.ts';
 import { keepPoints, keepPrimitives } from '../../graph-runtime/data/subset.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import { groupDomainParam } from '../attribute/elements.ts';
@@ -16,6 +16,8 @@ export const divideParams = {
 };
 
 type Division = ParamValues<typeof divideParams> & { readonly group: string };
+
+export const dividesPointByPoint = ({ group }: Division) => (picksByNumber(group) ? undefined : 'in');
 
 /** The group, or all that is not in it. Instances and loose points are in no primitive group, so they go with the rest. */
 export function takePart(geometry: Geometry, part: 'selected' | 'rest', { domain, group, curves }: Division): Geometry {

@@ -10,5 +10,6 @@ export const merge = defineNode({
   inputs: { in: port.geometry({ many: true, optional: true, help: 'Elements keep the order of the wires.' }) },
   outputs: { out: port.geometry() },
   params: {},
+  pointByPoint: () => 'in',
   cook: ({ in: parts }) => ({ out: mergeGeometry(parts) }),
 });

@@ -1,7 +1,7 @@
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { groupParam } from '../attribute/elements.ts';
-import { divideParams, takePart } from './dividing.ts';
+import { divideParams, dividesPointByPoint, takePart } from './dividing.ts';
 
 export const split = defineNode({
   type: 'split',
@@ -13,6 +13,7 @@ export const split = defineNode({
     rest: port.geometry({ help: 'Everything else, instances included.' }),
   },
   params: { group: groupParam('The elements for the first output'), ...divideParams },
+  pointByPoint: dividesPointByPoint,
   cook: ({ in: geometry }, params) => ({
     selected: takePart(geometry, 'selected', params),
     rest: takePart(geometry, 'rest', params),

@@ -1,6 +1,6 @@
 import { pickElements } from '../../graph-runtime/data/attribute.ts';
 import { countOf, createGeometry, type Geometry, type Instances } from '../../graph-runtime/data/geometry.ts';
-import { groupMembers } from '../../graph-runtime/data/groups.ts';
+import { groupMembers, picksByNumber } from '../../graph-runtime/data/groups.ts';
 import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
 import { memberIndices } from '../../graph-runtime/data/subset.ts';
 import { checkLimit, limits } from '../../graph-runtime/limits.ts';
@@ -69,6 +69,7 @@ export const copyToPoints = defineNode({
       help: 'The point attributes that each copy takes from its point, such as `Cd` or `* ^N`.',
     }),
   },
+  pointByPoint: ({ group, instances }) => (instances && !picksByNumber(group) ? 'points' : undefined),
   cook({ in: variants, points }, params, context) {
     const names = variantNames(params.names, variants.length);
     const members = memberIndices(groupMembers(points, 'point', params.group));

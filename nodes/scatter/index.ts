@@ -1,3 +1,4 @@
 import { copyToPoints } from './copyToPoints.ts';
+import { scatter } from './scatter.ts';
 
-export const scatterNodes = [copyToPoints];
+export const scatterNodes = [scatter, copyToPoints];

@@ -1,7 +1,8 @@
 import { createGeometry } from '../../graph-runtime/data/geometry.ts';
-import { selectGroup } from '../../graph-runtime/data/groups.ts';
+import { picksByNumber, selectGroup } from '../../graph-runtime/data/groups.ts';
 import { compile } from '../../graph-runtime/language/compiler/compile.ts';
 import { throwFirst } from '../../graph-runtime/language/diagnostics.ts';
+import { codeIsPointByPoint } from '../../graph-runtime/language/pointByPoint.ts';
 import { wrangleGeometry } from '../../graph-runtime/language/run/overGeometry.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
@@ -53,6 +54,8 @@ export const wrangle = defineNode({
     if (group.trim() !== '') plan.warn('A field has no groups, so "group" is ignored. Use an if in the code.');
     return { out: await planFieldWrangle(plan, input, [in1, in2, in3], { code, channels, reach }) };
   },
+  pointByPoint: ({ code, runOver, group }) =>
+    runOver === 'points' && !picksByNumber(group) && codeIsPointByPoint(code) ? 'in' : undefined,
   async cook({ in: geometry = createGeometry(), in1, in2, in3 }, { code, channels, runOver, group }, context) {
     const domain = DOMAINS[runOver];
     const selection = domain === 'detail' ? undefined : selectGroup(geometry, domain, group);

@@ -1,0 +1,73 @@
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { isField } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { pickNames } from '../attribute/namePattern.ts';
+import { crowding, densityOver, throwingFor } from './darts.ts';
+import { areaOf, fieldScatterStages, planFieldScatter } from './onField.ts';
+import { scatterOnGeometry } from './onGeometry.ts';
+import { checkVariation, variationParams } from './variation.ts';
+
+export const scatter = defineNode({
+  type: 'scatter',
+  summary: 'Scatters points on a height field, on faces or along curves, a least distance apart.',
+  help: 'It writes `N`, `rot`, `pscale`, and `random`, a number from 0 to 1 of each point’s own. A mask removes points and never moves one. On a height field, areas and distances are measured on the map, and the points are the same however the world is tiled.',
+  keywords: ['distribute', 'poisson', 'blue noise', 'points', 'forest', 'trees', 'foliage', 'vegetation', 'sprinkle'],
+  inputs: {
+    in: port.geometryOrHeightField({ help: 'Of geometry, the faces are used, or the curves where there are none.' }),
+    mask: port.mask(),
+  },
+  outputs: { out: port.geometry({ help: 'The points.' }) },
+  params: {
+    count: param.int({
+      default: 1000,
+      min: 0,
+      soft: [0, 100_000],
+      showIf: { density: [null] },
+      help: 'About how many points there are before the mask, while `density` is unset.',
+    }),
+    density: param.optional(
+      param.float({
+        default: 0.01,
+        min: 0,
+        soft: [0, 1],
+        help: 'Points per square metre, or per metre of curve, where the mask is 1. A wood has about 0.03.',
+      }),
+    ),
+    minDistance: param.length({
+      default: 0,
+      min: 0,
+      soft: [0, 50],
+      help: 'No two points are nearer than this. It wins over the density when both cannot be had.',
+    }),
+    seed: param.seed(),
+    attributes: param.attribute({
+      default: '',
+      help: 'The attributes or layers that each point takes from where it stands, such as `Cd` or `moisture flow`.',
+    }),
+    ...variationParams,
+    group: param.group({ default: '', section: 'Geometry', help: 'The primitives to scatter on. Empty means all.' }),
+    weight: param.attribute({
+      default: '',
+      section: 'Geometry',
+      help: 'An attribute from 0 to 1 that masks the points. Empty means none.',
+    }),
+  },
+  stages: [scatterOnGeometry, ...fieldScatterStages],
+  check: (params) => checkVariation(params),
+  plan({ in: input }, params, plan) {
+    const { count, density, minDistance, seed, attributes, group, weight, sizes, spin, tilt, assets } = params;
+    const variation = { sizes, spin, tilt, assets, lean: params.lean ?? (isField(input) ? 0 : 1) };
+    if (!isField(input)) {
+      const args = { count, density, minDistance, seed, attributes, group, weight, variation };
+      return { out: plan.once(scatterOnGeometry, { in: input, mask: plan.mask() }, args).get('out') };
+    }
+    if (group !== '' || weight !== '') plan.warn('A field has no `group` or `weight`. Use `maskLayer`.');
+    const area = areaOf(input.lattice);
+    const pattern = { density: densityOver(area, params), minDistance, seed };
+    const throwing = throwingFor(pattern.density, minDistance, 'surface');
+    if (throwing.reached < pattern.density) plan.inform('crowded', crowding(throwing, pattern.density));
+    const layers = pickNames(attributes, input.layers, plan.warn);
+    return { out: planFieldScatter(plan, input, { pattern, variation, layers }, throwing.reached * area) };
+  },
+});
