@@ -1,6 +1,7 @@
-/** Streams a PNG. It deflates in JavaScript, since the bytes from Node's zlib differ between builds and processors. */
+/** Streams a PNG. */
 import { crc32 } from 'node:zlib';
-import { Zlib } from 'fflate';
+import { RunDeflater } from './deflateRuns.ts';
+import { pixelKernel } from './pixelKernel.ts';
 import { quantise } from './quantise.ts';
 import { bytesOf, mapStrips, type RasterEncoder, type Strips } from './rows.ts';
 
@@ -13,9 +14,8 @@ export interface PngShape {
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 } as const;
-const FILTER_UP = 2;
 /** The compressor is fed this much at a time, so that the bytes do not depend on how the strips were cut. */
-const BATCH_BYTES = 2 ** 20;
+const BATCH_BYTES = 2 ** 19;
 
 function chunk(type: string, data: Uint8Array): Uint8Array {
   const bytes = Buffer.alloc(data.length + 12);
@@ -34,28 +34,15 @@ function headerChunk({ columns, rows, channels, bits }: PngShape): Uint8Array {
   return chunk('IHDR', header);
 }
 
-/** Each row less the one above it, with 16-bit samples turned big-endian. */
-async function* filteredBatches(strips: Strips<Uint8Array | Uint16Array>, shape: PngShape): AsyncIterable<Uint8Array> {
-  const rowBytes = (shape.columns * shape.channels * shape.bits) / 8;
-  const batchBytes = Math.ceil(BATCH_BYTES / rowBytes) * (rowBytes + 1);
-  const swap = shape.bits === 16 ? 1 : 0;
-  const above = new Uint8Array(rowBytes);
-  let batch = new Uint8Array(batchBytes);
-  let filled = 0;
-  for await (const strip of strips) {
-    const bytes = bytesOf(strip);
-    for (let start = 0; start < bytes.length; start += rowBytes) {
-      if (filled === batchBytes) {
-        yield batch;
-        [batch, filled] = [new Uint8Array(batchBytes), 0];
-      }
-      batch[filled++] = FILTER_UP;
-      for (let at = 0; at < rowBytes; at++) batch[filled + (at ^ swap)] = bytes[start + at] - above[at];
-      above.set(bytes.subarray(start, start + rowBytes));
-      filled += rowBytes;
-    }
-  }
-  yield batch.subarray(0, filled);
+/** Each row less the one above it, with 16-bit samples turned big-endian. Valid until the kernel is next used. */
+function filtered(batch: Uint8Array, rowBytes: number, { bits }: PngShape): Uint8Array {
+  const { exports, scratch } = pixelKernel();
+  const rows = batch.length / rowBytes - 1;
+  const size = rows * (rowBytes + 1);
+  const [source, target] = scratch(Math.ceil(batch.length / 4), Math.ceil(size / 4));
+  bytesOf(source).set(batch);
+  exports.filterRows(source.byteOffset, rowBytes, rows, bits === 16, target.byteOffset);
+  return bytesOf(target).subarray(0, size);
 }
 
 /** `strips` hold interleaved channels, top row first. */
@@ -65,14 +52,28 @@ export async function* encodeImage(
 ): AsyncIterable<Uint8Array> {
   yield SIGNATURE;
   yield headerChunk(shape);
-  const ready: Uint8Array[] = [];
-  const compressor = new Zlib({ level: 3 }, (data) => ready.push(chunk('IDAT', data)));
-  for await (const batch of filteredBatches(strips, shape)) {
-    compressor.push(batch);
-    yield* ready.splice(0);
+  const pixelBytes = (shape.channels * shape.bits) / 8;
+  const rowBytes = shape.columns * pixelBytes;
+  const deflater = new RunDeflater(pixelBytes > 4 ? 2 : pixelBytes);
+  // It starts with the row above its own.
+  const batch = new Uint8Array((Math.ceil(BATCH_BYTES / rowBytes) + 1) * rowBytes);
+  let filled = rowBytes;
+  const flush = (last: boolean): Uint8Array =>
+    chunk('IDAT', deflater.deflate(filtered(batch.subarray(0, filled), rowBytes, shape), last));
+  for await (const strip of strips) {
+    for (let rest = bytesOf(strip); rest.length > 0; ) {
+      if (filled === batch.length) {
+        yield flush(false);
+        batch.copyWithin(0, filled - rowBytes);
+        filled = rowBytes;
+      }
+      const taken = rest.subarray(0, batch.length - filled);
+      batch.set(taken, filled);
+      filled += taken.length;
+      rest = rest.subarray(taken.length);
+    }
   }
-  compressor.push(new Uint8Array(0), true);
-  yield* ready;
+  yield flush(true);
   yield chunk('IEND', new Uint8Array(0));
 }
 

@@ -4,6 +4,8 @@ import { hypot } from '../../../../graph-runtime/maths/elementary.ts';
 import { clamp } from '../../../../graph-runtime/maths/interpolate.ts';
 import { toSrgb } from '../../srgb.ts';
 import type { Target } from '../../target.ts';
+import { pixelKernel } from './pixelKernel.ts';
+import { bytesOf } from './rows.ts';
 
 /** `up` is the OpenGL convention, where green points north, and `down` the DirectX one. */
 export type Green = 'up' | 'down';
@@ -13,9 +15,11 @@ export const greenOf = (target: Target): Green => (target === 'unreal' ? 'down' 
 const toByte = (fraction: number): number => Math.round(clamp(fraction, 0, 1) * 255);
 
 export function maskPixels(values: Float32Array): Uint8Array {
-  const pixels = new Uint8Array(values.length);
-  for (let index = 0; index < values.length; index++) pixels[index] = toByte(values[index]);
-  return pixels;
+  const { exports, scratch } = pixelKernel();
+  const [source, pixels] = scratch(values.length, Math.ceil(values.length / 4));
+  source.set(values);
+  exports.maskBytes(source.byteOffset, values.length, pixels.byteOffset);
+  return bytesOf(pixels).slice(0, values.length);
 }
 
 /**
@@ -23,19 +27,17 @@ export function maskPixels(values: Float32Array): Uint8Array {
  * their running total that is rounded. Where every layer is 0, the first takes it all.
  */
 export function splatPixels(layers: readonly Float32Array[], first: number, channels: number): Uint8Array {
-  const pixels = new Uint8Array(layers[0].length * channels);
-  const end = Math.min(first + channels, layers.length);
-  for (let index = 0; index < layers[0].length; index++) {
-    let total = 0;
-    for (const layer of layers) total += Math.max(layer[index], 0);
-    let running = 0;
-    let given = 0;
-    for (let layer = 0; layer < end; layer++) {
-      running += Math.max(layers[layer][index], 0);
-      const due = total > 0 ? Math.round((running / total) * 255) : 255;
-      if (layer >= first) pixels[index * channels + layer - first] = due - given;
-      given = due;
-    }
+  const { exports, scratch } = pixelKernel();
+  const count = layers[0].length;
+  const [packed, ...planes] = scratch(...Array(layers.length + 1).fill(count));
+  for (const [index, values] of layers.entries()) planes[index].set(values);
+  const plane = planes[0].byteOffset - packed.byteOffset;
+  exports.splatBytes(planes[0].byteOffset, plane, layers.length, first, count, packed.byteOffset);
+  const bytes = bytesOf(packed);
+  if (channels === 4) return bytes.slice();
+  const pixels = new Uint8Array(count * channels);
+  for (let channel = 0; channel < channels; channel++) {
+    for (let index = 0; index < count; index++) pixels[index * channels + channel] = bytes[4 * index + channel];
   }
   return pixels;
 }
