@@ -16,6 +16,7 @@ import type { Pieces } from '../data/pieces.ts';
 import type { FieldRead, Margin, PatchesRead, PiecesRead } from '../node/plan.ts';
 import { binPieces } from '../workers/binPieces.ts';
 import type { JobInput } from '../workers/job.ts';
+import { blocksReading } from './blocksReading.ts';
 import type { NodeContext } from './context.ts';
 import type { LazyField } from './lazyField.ts';
 import { LazyValue, StageCall } from './stageCall.ts';
@@ -24,8 +25,13 @@ import type { Pins } from './store.ts';
 export interface BlockInput {
   /** Stands for the input as a whole. */
   readonly id: unknown;
-  /** For an input that can change in part: what holds for every block, and what one block depends on. */
-  readonly local?: { readonly shared: unknown; idAt(block: number): string | Promise<string> };
+  /** For an input that can change in part. */
+  readonly local?: {
+    /** What holds for every block. It says all about those that no piece reaches. */
+    readonly shared: unknown;
+    readonly reached: ReadonlySet<number>;
+    idAt(block: number): string | Promise<string>;
+  };
   open(block: number, pins: Pins, cancellation: Cancellation): Promise<JobInput>;
 }
 
@@ -53,20 +59,25 @@ async function fieldInput(node: NodeContext, read: FieldRead, grid: BlockGrid, l
   const margin = marginOn(from ? field.lattice : lattice, read.margin);
   const resampled = !from && !sameLattice(field.lattice, lattice);
 
-  const windowsAt = (block: number): { window: Window; wanted: Window } => {
-    const own = blockWindow(grid, block);
+  const windowsFor = (own: Window): { window: Window; wanted: Window } => {
     const covering = from && windowCovering(field.lattice, from(windowBounds(lattice, own)));
     const wanted = growWindow(from ? field.lattice : lattice, covering ?? own, margin);
     const window = resampled ? windowCovering(field.lattice, windowBounds(lattice, wanted)) : wanted;
     return { window: resampled ? clampWindow(field.lattice, window) : window, wanted };
   };
   const { id, local } = await field.identify();
+  const windowsAt = (block: number) => windowsFor(blockWindow(grid, block));
   // `from` is code and cannot be hashed; what it makes of the whole lattice stands for it.
   const shared = [field.lattice, margin, outside, from?.(windowBounds(lattice))];
   const idAt = (block: number): Promise<string> => field.blockIds(blocksTouching(source, windowsAt(block).window));
+  const locality = local ? await field.locality() : undefined;
   return {
     id: [id, shared],
-    local: local ? { shared, idAt } : undefined,
+    local: locality && {
+      shared: [locality.base, shared],
+      reached: blocksReading(grid, (own) => windowsFor(own).window, source, locality.reached),
+      idAt,
+    },
     async open(block, pins, cancellation) {
       const { window, wanted } = windowsAt(block);
       const blocks = blocksTouching(source, window);
@@ -92,7 +103,7 @@ async function piecesInput(node: NodeContext, read: PiecesRead, grid: BlockGrid)
   const ids = await new LazyValue<Record<number, string>>(call, 'ids').peek();
   return {
     id: [await pieces.id(), margin],
-    local: { shared: margin, idAt: (block) => ids[block] ?? '' },
+    local: { shared: margin, reached: new Set(Object.keys(ids).map(Number)), idAt: (block) => ids[block] ?? '' },
     async open(block, pins, cancellation) {
       const [all, binned] = await allInOrder([pieces.open(pins, cancellation), bins.open(pins, cancellation)]);
       return { kind: 'pieces', pieces: all, bins: binned, block };
@@ -128,7 +139,7 @@ async function patchesInput(
     );
   return {
     id: inputs.map(({ id }, index) => [id, patches[index].bounds]),
-    local: { shared: null, idAt },
+    local: { shared: null, reached: new Set(byBlock.keys()), idAt },
     async open(block, pins, cancellation) {
       const items = await eachAt(block, async (input, index): Promise<JobInput> => {
         const place = { kind: 'value', identity: `patch${index}`, value: index } as const;
@@ -142,6 +153,7 @@ async function patchesInput(
 function listInput(items: readonly BlockInput[]): BlockInput {
   const local = {
     shared: items.map((item) => (item.local ? item.local.shared : item.id)),
+    reached: new Set(items.flatMap((item) => [...(item.local?.reached ?? [])])),
     idAt: async (block: number) => (await allInOrder(items.map((item) => item.local?.idAt(block)))).join(),
   };
   return {

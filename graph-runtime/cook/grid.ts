@@ -1,6 +1,7 @@
 /**
- * One block stage at one level. Its blocks' keys are the grid's id and a number, unless pieces lie upstream: then each
- * key is hashed from just the input blocks and pieces that reach it, and an edit changes only the keys near it.
+ * One block stage at one level. Its blocks' keys are the grid's id and a number, unless pieces upstream reach
+ * them: such a key is hashed from just the input blocks and pieces that reach it. So an edit changes only the keys near
+ * it, and the rest of a large world costs no hashing.
  */
 import { hash, hashJson } from '../cache/hash.ts';
 import type { Entry, Notes } from '../cache/memoryCache.ts';
@@ -67,7 +68,7 @@ export class Grid {
   async blockId(block: number): Promise<string> {
     const { base, inputs } = await this.identify();
     const { local } = inputs;
-    if (!local) return `${base}-${block}`;
+    if (!local?.reached.has(block)) return `${base}-${block}`;
     const id =
       this.blockIds.get(block) ?? Promise.resolve(local.idAt(block)).then((ids) => hash(`${base}-${block}${ids}`));
     this.blockIds.set(block, id);

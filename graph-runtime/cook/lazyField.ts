@@ -84,6 +84,16 @@ export class LazyField implements Field {
     return { id: hashJson(ids), local: identities.some((identity) => identity.local) };
   }
 
+  /** What its blocks have in common, and which of them pieces reach. */
+  async locality(): Promise<{ base: string; reached: ReadonlySet<number> }> {
+    const made = this.layers.map((name) => this.sourceOf(name).at(0));
+    const plans = await allInOrder(made.map(({ grid }) => grid.identify()));
+    return {
+      base: hashJson(made.map(({ layer }, index) => [this.layers[index], plans[index].base, layer])),
+      reached: new Set([...new Set(plans)].flatMap(({ inputs }) => [...(inputs.local?.reached ?? [])])),
+    };
+  }
+
   /** The ids of some blocks of every layer. */
   async blockIds(blocks: readonly number[]): Promise<string> {
     const made = this.layers.map((name) => this.sourceOf(name).at(0));

@@ -62,7 +62,7 @@ export interface FieldRead {
   readonly outside?: Outside;
   /**
    * Gathers instead: the samples arrive on the field's own lattice, covering the place that this gives for the
-   * block's bounds, plus `margin` of its own samples.
+   * block's bounds, plus `margin` of its own samples. The place for wider bounds must hold all that narrower ones use.
    */
   readonly from?: (block: Bounds) => Bounds;
 }

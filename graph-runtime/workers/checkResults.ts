@@ -24,6 +24,17 @@ function firstNotFinite(values: Float32Array): number {
   return Number.isFinite(a + b + c + d) ? -1 : values.findIndex((value) => !Number.isFinite(value));
 }
 
+/** A level layer, as masks mostly are, is kept as one number. */
+function isLevel(values: Float32Array): boolean {
+  const first = values[0];
+  if (isShared(values) || !Object.is(first, values[values.length - 1])) return false;
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  const wanted = bits[0];
+  for (let index = 1; index < bits.length; index++) if (bits[index] !== wanted) return false;
+  // Readers skip a layer of 0, and would lose the sign of -0.
+  return Number.isFinite(first) && !Object.is(first, -0);
+}
+
 /** The layers that the stage promised, cropped to the block. */
 export function checkedLayers(
   layers: BlockLayers,
@@ -40,6 +51,7 @@ export function checkedLayers(
     const padded = given.length !== sampleCount(window) && input?.window && given.length === sampleCount(input.window);
     const values = padded ? cropValues(given, input.window, window) : given;
     if (values.length !== sampleCount(window)) throw new Error(`The layer "${name}" does not fit its block.`);
+    if (isLevel(values)) return values[0];
     const index = firstNotFinite(values);
     if (index < 0) return values;
     const x = xAt(lattice, window.column + (index % window.columns));

@@ -33,11 +33,19 @@ function readOf(ground: Field, { field, layer }: Condition): FieldRead | undefin
   return { field: layerAs(source, name, 'mask'), outside: 'zero' };
 }
 
+/** A mask's 0 to 1, as `start` to `start + span`. */
+function spread(samples: Samples, start: number, span: number): Float32Array {
+  const mask = layerOf(samples, 'mask');
+  const values = new Float32Array(mask.length);
+  for (let sample = 0; sample < mask.length; sample++) values[sample] = start + span * clamp(mask[sample], 0, 1);
+  return values;
+}
+
 export const readConditions = blockStage<{ hardness: Samples | undefined; rain: Samples | undefined }, null>(
   'erosion.conditions',
   (_block, { hardness, rain }) => ({
-    softness: hardness ? layerOf(hardness, 'mask').map((value) => 1 - clamp(value, 0, 1)) : 1,
-    rain: rain ? layerOf(rain, 'mask').map((value) => clamp(value, 0, 1)) : 1,
+    softness: hardness ? spread(hardness, 1, -1) : 1,
+    rain: rain ? spread(rain, 0, 1) : 1,
   }),
 );
 

@@ -18,7 +18,9 @@ const select = blockStage(
     if (coverage === 0 || coverage === 1) return { value: coverage };
     const threshold = LOGISTIC_SCALE * log((1 - coverage) / coverage);
     const [low, high] = [threshold - softness, threshold + softness];
-    return { value: noiseOnWindow(args, lattice, window).map((noise) => smoothstep(low, high, noise)) };
+    const value = noiseOnWindow(args, lattice, window);
+    for (let index = 0; index < value.length; index++) value[index] = smoothstep(low, high, value[index]);
+    return { value };
   },
 );
 

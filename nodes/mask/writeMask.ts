@@ -37,10 +37,13 @@ export const finishMask = blockStage(
     const existing = inputs.existing && layerOf(inputs.existing, 'value');
     const absent = NARROWING.includes(args.combine) ? 1 : 0;
     const operate = OPERATORS[args.combine];
-    const value = layerOf(inputs.selection, 'value').map((raw, index) => {
-      const selected = clamp(raw, 0, 1);
-      return clamp(operate(existing ? existing[index] : absent, args.invert ? 1 - selected : selected, 0), 0, 1);
-    });
+    const selection = layerOf(inputs.selection, 'value');
+    const value = new Float32Array(selection.length);
+    for (let index = 0; index < value.length; index++) {
+      const selected = clamp(selection[index], 0, 1);
+      const wanted = args.invert ? 1 - selected : selected;
+      value[index] = clamp(operate(existing ? existing[index] : absent, wanted, 0), 0, 1);
+    }
     return { value };
   },
 );

@@ -1,0 +1,44 @@
+import { type BlockGrid, blockWindow } from '../data/blocks.ts';
+import { clampWindow, type Window, wholeWindow } from '../data/lattice.ts';
+
+const AXES = [
+  ['column', 'columns'],
+  ['row', 'rows'],
+  ['slice', 'slices'],
+] as const;
+
+const overlap = (a: Window, b: Window): boolean =>
+  AXES.every(([start, count]) => a[start] < b[start] + b[count] && b[start] < a[start] + a[count]);
+
+/**
+ * The blocks of `grid` that read any of `some` blocks of `source`. It halves the grid until a part reads none, so its
+ * cost follows the blocks found and not the size of the world.
+ */
+export function blocksReading(
+  grid: BlockGrid,
+  windowRead: (own: Window) => Window,
+  source: BlockGrid,
+  some: Iterable<number>,
+): Set<number> {
+  const found = new Set<number>();
+  function search(part: Window, candidates: readonly Window[]): void {
+    const read = clampWindow(source.lattice, windowRead(part));
+    const met = candidates.filter((candidate) => overlap(candidate, read));
+    if (met.length === 0) return;
+    const spans = AXES.map(([, count]) => Math.ceil((part[count] - 1) / grid.side));
+    const longest = Math.max(...spans);
+    if (longest <= 1) {
+      found.add(((part.slice * grid.rows + part.row) * grid.columns + part.column) / grid.side);
+      return;
+    }
+    const [start, count] = AXES[spans.indexOf(longest)];
+    const half = (longest >> 1) * grid.side;
+    search({ ...part, [count]: half }, met);
+    search({ ...part, [start]: part[start] + half, [count]: part[count] - half }, met);
+  }
+  search(
+    wholeWindow(grid.lattice),
+    Array.from(some, (block) => blockWindow(source, block)),
+  );
+  return found;
+}
