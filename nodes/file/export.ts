@@ -1,10 +1,11 @@
 import { suggest } from '../../graph-runtime/errors.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
-import { isField } from '../../graph-runtime/node/plan.ts';
+import { type Field, isField, type Writer } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { extensionOf } from './extension.ts';
-import { GEOMETRY_WRITERS, geometryParams, writeGeometry } from './geometry/write/formats.ts';
+import { planSimplifiedMesh, simplifiedMesh } from '../geometry/heightFieldToMesh.ts';
+import { extensionOf, stemOf } from './extension.ts';
+import { GEOMETRY_WRITERS, geometryParams, terrainMeshParams, writeGeometry } from './geometry/write/formats.ts';
 import { checkFieldExport, exportField, fieldParams, fieldStages, previewFigures } from './raster/write/exportField.ts';
 import { RASTER_WRITERS } from './raster/write/formats.ts';
 import { TARGETS } from './target.ts';
@@ -20,24 +21,56 @@ function checkExtension(file: string, known: readonly string[], what: string): v
   throw new Error(`${what} cannot be written to "${file}".${remedy}`);
 }
 
+function terrainMesh(field: Field, file: string, maxError: number, levels: number, writer: Writer) {
+  const { holds } = GEOMETRY_WRITERS[extensionOf(file)];
+  if (holds === 'features') {
+    throw new Error(`A height field cannot be written to "${file}". Make points or curves of it first.`);
+  }
+  if (holds === 'one object' && levels > 1) {
+    throw new Error(`"${file}" holds one object. Set \`levels\` to 1, or export to GLB, FBX or USDA.`);
+  }
+  return planSimplifiedMesh(writer, field, { maxError, levels, name: stemOf(file) });
+}
+
 export const exportNode = defineNode({
   type: 'export',
   summary: 'Writes geometry or a height field to a file, in the format that its extension names.',
-  help: 'A height file comes with a manifest that holds the numbers to type into the target’s importer.',
-  keywords: ['save', 'write', 'file', 'heightmap', 'splat', 'normal map', 'unity', 'unreal', 'godot'],
-  inputs: { in: port.geometryOrHeightField() },
+  help: 'A height file comes with a manifest that holds the numbers to type into the target’s importer. A height field sent to a mesh format is simplified to within `maxError`.',
+  keywords: [
+    'glb',
+    'fbx',
+    'usd',
+    'lod',
+    'save',
+    'write',
+    'file',
+    'heightmap',
+    'splat',
+    'normal map',
+    'unity',
+    'unreal',
+    'godot',
+  ],
+  inputs: {
+    in: port.geometryOrHeightField(),
+    frame: port.heightField({
+      optional: true,
+      help: 'For GeoJSON: a field whose place on the map gives longitudes and latitudes.',
+    }),
+  },
   outputs: { out: port.sameAs('in', 'The input, unchanged.') },
   params: {
     file: param.outputFile({ extensions: EXTENSIONS, help: 'The file to write, relative to the output folder.' }),
     target: param.choice({
       default: 'generic',
       options: TARGETS,
-      help: 'The program that will read the file. It sets the row order, the valid sizes and the numbers to type.',
+      help: 'The program that will read the file. It sets the axes, the row order, the valid sizes and the numbers to type.',
     }),
     ...fieldParams,
     ...geometryParams,
+    ...terrainMeshParams,
   },
-  stages: [writeGeometry, ...fieldStages],
+  stages: [writeGeometry, simplifiedMesh, ...fieldStages],
   check(params) {
     if (params.file) checkExtension(params.file, EXTENSIONS, 'The input');
     checkFieldExport(params);
@@ -46,13 +79,12 @@ export const exportNode = defineNode({
     if (isField(input)) previewFigures(input, params, plan);
     return { out: input };
   },
-  async write({ in: input }, params, writer) {
-    const { file, target } = params;
-    if (isField(input)) {
-      checkExtension(file, Object.keys(RASTER_WRITERS), 'A height field');
-      return exportField(input, params, writer);
-    }
+  async write({ in: input, frame }, params, writer) {
+    const { file, target, instances, maxError, levels } = params;
+    checkExtension(file, EXTENSIONS, 'The input');
+    if (isField(input) && extensionOf(file) in RASTER_WRITERS) return exportField(input, params, writer);
     checkExtension(file, Object.keys(GEOMETRY_WRITERS), 'Geometry');
-    await writer.write(writeGeometry, { geometry: input }, { file, target, instances: params.instances });
+    const geometry = isField(input) ? terrainMesh(input, file, maxError, levels, writer) : input;
+    await writer.write(writeGeometry, { geometry }, { file, target, instances, georeference: frame?.georeference });
   },
 });

@@ -7,6 +7,11 @@ export function withoutExtension(path: string): string {
   return path.slice(0, path.length - extensionOf(path).length);
 }
 
+/** A file's name without its folder and extension. */
+export function stemOf(path: string): string {
+  return withoutExtension(path).replace(/^.*[/\\]/s, '');
+}
+
 /** A name that the user typed, made safe as one part of a file name on every system. */
 export function fileNamePart(name: string): string {
   return name.replace(/[^\p{L}\p{N}_-]/gu, '_');

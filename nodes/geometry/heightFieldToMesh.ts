@@ -1,11 +1,14 @@
-import type { Attribute } from '../../graph-runtime/data/attribute.ts';
+import { type Attribute, stringAttribute } from '../../graph-runtime/data/attribute.ts';
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
-import { createGeometry, type Geometry } from '../../graph-runtime/data/geometry.ts';
+import { createGeometry, type Geometry, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { sampleCount, wholeWindow, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
 import { normaliseAll } from '../../graph-runtime/data/normals.ts';
+import { pickGeometry } from '../../graph-runtime/data/subset.ts';
 import { checkLimit, limits } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
+import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { COLOUR_LAYERS } from '../attribute/colours.ts';
@@ -64,28 +67,85 @@ const buildMesh = stage(
   },
 );
 
+interface Simplification {
+  readonly maxError: number;
+  readonly levels: number;
+  /** What several levels are named after. */
+  readonly name: string;
+}
+
+export const simplifiedMesh = stage(
+  'heightFieldToMesh.simplify',
+  async ({ field }: { field: FieldReader }, { maxError, levels, name }: Simplification, context) => {
+    const { simplifyTerrain } = await import('./simplifyTerrain.ts');
+    const whole = await field.read(wholeWindow(field.lattice));
+    const found = simplifyTerrain(whole, maxError, levels, () => context.checkCancelled());
+    const points = samplesAsPoints(whole);
+    const meshes = found.map(({ samples, faces }, level) => {
+      const mesh = {
+        ...pickGeometry(points, { points: samples, corners: [], primitives: [], offsets: [0] }),
+        ...faces,
+      };
+      const names = {
+        ...stringAttribute([`${name}_LOD${level}`]),
+        values: new Int32Array(faces.shapes.length).fill(1),
+      };
+      return levels > 1 ? withAttribute(mesh, 'primitive', 'name', names) : mesh;
+    });
+    context.inform('triangles', found.map(({ faces }) => faces.shapes.length).join(', '));
+    context.inform('height error', `${found.map(({ error }) => Number(error.toPrecision(3))).join(', ')} m`);
+    return { out: mergeGeometry(meshes) };
+  },
+);
+
+export function planSimplifiedMesh(plan: Planner, field: Field, simplification: Simplification): Lazy<Geometry> {
+  const { columns, rows } = field.lattice;
+  if (columns < 2 || rows < 2) throw new Error('A mesh needs a field of at least 2 by 2 samples.');
+  checkLimit(columns * rows, limits.points / 2, 'samples at once', 'Resample or crop the field, or use `forEachTile`.');
+  return plan.once(simplifiedMesh, { field }, simplification).get('out');
+}
+
 export const heightFieldToMesh = defineNode({
   type: 'heightFieldToMesh',
   summary: 'Turns a height field into a mesh, with normals, UVs and its layers as point attributes.',
   help: 'The layers `red`, `green` and `blue` become `Cd`. UVs run from (0, 0) in the south-west to (1, 1).',
-  keywords: ['convert', 'polygons', 'terrain mesh'],
+  keywords: ['convert', 'polygons', 'terrain mesh', 'simplify', 'decimate', 'lod'],
   inputs: { in: port.heightField() },
   outputs: { out: port.geometry() },
   params: {
     spacing: param.optional(
       param.spacing({ default: 8, soft: [0.5, 100], help: 'The distance between points. Unset gives one per sample.' }),
     ),
-    faces: param.choice({ default: 'triangles', options: ['triangles', 'quads'], help: 'What each cell becomes.' }),
+    faces: param.choice({
+      default: 'triangles',
+      options: ['triangles', 'quads', 'simplified'],
+      help: 'What each cell becomes. `simplified` spends triangles only where the ground needs them.',
+    }),
+    maxError: param.length({
+      default: 0.5,
+      above: 0,
+      soft: [0.01, 10],
+      showIf: { faces: ['simplified'] },
+      help: 'How far above or below any sample the mesh may be.',
+    }),
+    levels: param.int({
+      default: 1,
+      min: 1,
+      max: 8,
+      showIf: { faces: ['simplified'] },
+      help: 'Levels of detail, named terrain_LOD0, terrain_LOD1 and so on. Each allows twice the error of the one before.',
+    }),
     layers: param.layer({
       default: '*',
       help: 'The layers to keep as attributes, separated by spaces. `*` means all.',
     }),
   },
-  stages: [buildMesh, ...placementStages],
-  plan({ in: input }, { spacing, faces, layers }, plan) {
+  stages: [buildMesh, simplifiedMesh, ...placementStages],
+  plan({ in: input }, { spacing, faces, layers, maxError, levels }, plan) {
     const kept = pickNames(layers, input.layers, (message) => plan.warn(message));
     const chosen = input.select([...new Set(['height', ...kept])]);
     const field = spacing ? placeField(plan, chosen, withSpacing(input.lattice, spacing)) : chosen;
+    if (faces === 'simplified') return { out: planSimplifiedMesh(plan, field, { maxError, levels, name: 'terrain' }) };
     checkLimit(sampleCount(field.lattice), limits.points / 2, 'points', 'Set a larger spacing, or crop the field.');
     return { out: plan.once(buildMesh, { field }, faces).get('out') };
   },

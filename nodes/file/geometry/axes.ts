@@ -1,5 +1,5 @@
 /** Other programs' axes and units. Each keeps east on +X, so that geometry lines up with an exported terrain. */
-import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
+import { createGeometry, type Geometry, type Instances, withAttribute } from '../../../graph-runtime/data/geometry.ts';
 import { hypot } from '../../../graph-runtime/maths/elementary.ts';
 import {
   applyMatrix,
@@ -24,6 +24,7 @@ export const AXES = {
   // Both engines take a mesh file to be right-handed, and negate one axis themselves: Unity X, and Unreal Y.
   unityMeshFile: [[-1, 0, 0], [0, 1, 0], [0, 0, -1], ORIGIN],
   unrealMeshFile: [[0.01, 0, 0], [0, 0, -0.01], [0, 0.01, 0], ORIGIN],
+  centimetres: [[0.01, 0, 0], [0, 0.01, 0], [0, 0, 0.01], ORIGIN],
 } as const satisfies Record<string, Matrix>;
 
 const LENGTHS = ['width', 'radius'];
@@ -34,11 +35,24 @@ export function inverseAxes([x, y, z]: Matrix): Matrix {
   return [row(0), row(1), row(2), ORIGIN];
 }
 
+/** A point for each copy, with its `rot` and `scale`. */
+export function placementsOf({ positions, rotations, scales }: Instances): Geometry {
+  const turned = withAttribute(createGeometry({ positions }), 'point', 'rot', { type: 'vector4', values: rotations });
+  return withAttribute(turned, 'point', 'scale', { type: 'vector3', values: scales });
+}
+
+function instancesInAxes(copies: Instances, axes: Matrix): Instances {
+  const { positions, attributes } = changeAxes(placementsOf(copies), axes);
+  const [rotations, scales] = ['rot', 'scale'].map((name) => attributes.point.get(name)?.values as Float32Array);
+  return { ...copies, prototype: changeAxes(copies.prototype, axes), positions, rotations, scales };
+}
+
 /** Restates geometry in other axes. Unlike a transform, this leaves "no rotation" as no rotation. */
 export function changeAxes(geometry: Geometry, axes: Matrix): Geometry {
   const unit = hypot(...axes[0]);
   const handedness = mirrors(axes) ? -1 : 1;
-  return mapAttributes(applyMatrix(geometry, axes), (name, { type }, domain) => {
+  const instances = geometry.instances.map((copies) => instancesInAxes(copies, axes));
+  return mapAttributes({ ...applyMatrix(geometry, axes), instances }, (name, { type }, domain) => {
     const values = geometry.attributes[domain].get(name)?.values as Float32Array;
     if (type === 'float' && LENGTHS.includes(name)) return values.map((length) => length * unit);
     if (type === 'vector4' && name === 'rot') {

@@ -21,3 +21,9 @@ export const uvName = (set: number): string => (set === 0 ? 'uv' : `uv${set + 1}
 export const MAP_ORIGIN = 'mapOrigin';
 
 export const LONGITUDE_LATITUDE = 'EPSG:4326';
+
+/** The material of faces that name none. */
+export const DEFAULT_MATERIAL = 'default';
+
+/** An object that is one level of detail of another: its owner, and the level. */
+export const LEVEL_OF_DETAIL = /^(.+)_LOD(\d+)$/;

@@ -1,7 +1,9 @@
-import { countOf, type Geometry, type Instances } from '../../../../graph-runtime/data/geometry.ts';
+import { stringAttribute } from '../../../../graph-runtime/data/attribute.ts';
+import { countOf, type Geometry, type Instances, withAttribute } from '../../../../graph-runtime/data/geometry.ts';
 import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
 import { checkLimit, limits } from '../../../../graph-runtime/limits.ts';
 import { normaliseQuaternion } from '../../../../graph-runtime/maths/quaternion.ts';
+import { placementsOf } from '../axes.ts';
 import { applyMatrix, compose, mapQuaternions, quaternionAt, vectorAt } from '../matrix.ts';
 import { withLabels } from '../read/builder.ts';
 
@@ -37,4 +39,13 @@ export function expandInstances(geometry: Geometry): Geometry {
     return mergeGeometry(placed);
   });
   return mergeGeometry([{ ...geometry, instances: [] }, ...expanded]);
+}
+
+/** For tables: after the geometry's own points comes one for each instance, with its `prototype`, `rot` and `scale`. */
+export function instancesAsPoints(geometry: Geometry): Geometry {
+  const sets = geometry.instances.map((copies) => {
+    const names = stringAttribute(Array(copyCount(copies)).fill(copies.name));
+    return withAttribute(placementsOf(copies), 'point', 'prototype', names);
+  });
+  return mergeGeometry([{ ...geometry, instances: [] }, ...sets]);
 }

@@ -1,9 +1,10 @@
 /** Splits geometry into the objects and material slots of a scene file. */
 import { type Attribute, pickElements } from '../../../../graph-runtime/data/attribute.ts';
-import { countOf, FACE, type Geometry, type Instances } from '../../../../graph-runtime/data/geometry.ts';
+import { CLOSED_CURVE, countOf, FACE, type Geometry, type Instances } from '../../../../graph-runtime/data/geometry.ts';
 import { cornerOwners } from '../../../../graph-runtime/data/normals.ts';
 import { keepPrimitives, memberIndices, pickGeometry } from '../../../../graph-runtime/data/subset.ts';
 import type { Vector3 } from '../../../../graph-runtime/data/vector.ts';
+import type { StageContext } from '../../../../graph-runtime/node/stage.ts';
 import type { Target } from '../../target.ts';
 import { COLLISION_GROUP, collisionName } from '../conventions.ts';
 import { ORIGIN, vectorAt } from '../matrix.ts';
@@ -17,10 +18,14 @@ export interface SceneObject {
   readonly collision: boolean;
 }
 
+export interface Copies extends Instances {
+  /** Those of the prototype, with their pivots at its origin. */
+  readonly objects: readonly SceneObject[];
+}
+
 export interface Scene {
   readonly objects: readonly SceneObject[];
-  /** A prototype's objects have their pivots at its origin. */
-  readonly copies: readonly (Instances & { readonly objects: readonly SceneObject[] })[];
+  readonly copies: readonly Copies[];
 }
 
 /** An attribute of any domain as one value per corner. The most specific domain wins. */
@@ -48,6 +53,34 @@ export function loosePoints(geometry: Geometry): Uint32Array {
   return memberIndices(loose);
 }
 
+export function looseOf(geometry: Geometry): Geometry {
+  return pickGeometry(geometry, { points: loosePoints(geometry), corners: [], primitives: [], offsets: [0] });
+}
+
+/** For formats that hold one object, where a collision mesh would become part of what is seen. */
+export function withoutColliders(geometry: Geometry, context: StageContext): Geometry {
+  const collides = geometry.groups.primitive.get(COLLISION_GROUP);
+  if (!collides?.includes(1) || !collides.includes(0)) return geometry;
+  context.warn('This format holds one object, so collision meshes were left out.');
+  return keepPrimitives(
+    geometry,
+    collides.map((member) => 1 - member),
+    'usedAndLoose',
+  );
+}
+
+/** The corners at both ends of every segment of every curve. */
+export function segmentCorners({ offsets, shapes }: Geometry): number[] {
+  const corners: number[] = [];
+  for (const [curve, shape] of shapes.entries()) {
+    if (shape === FACE) continue;
+    const [first, last] = [offsets[curve], offsets[curve + 1] - 1];
+    for (let corner = first; corner < last; corner++) corners.push(corner, corner + 1);
+    if (shape === CLOSED_CURVE && last - first >= 2) corners.push(last, first);
+  }
+  return corners;
+}
+
 export function facesOf(geometry: Geometry): Geometry {
   const { shapes, offsets } = geometry;
   const keep = shapes.map((shape, face) => Number(shape === FACE && offsets[face + 1] - offsets[face] > 2));
@@ -62,17 +95,22 @@ export function curvesOf(geometry: Geometry): Geometry {
   );
 }
 
+export function primitivesBy(geometry: Geometry, keyOf: (primitive: number) => string): Map<string, number[]> {
+  const members = new Map<string, number[]>();
+  for (let primitive = 0; primitive < geometry.shapes.length; primitive++) {
+    const key = keyOf(primitive);
+    if (!members.get(key)?.push(primitive)) members.set(key, [primitive]);
+  }
+  return members;
+}
+
 /** One part per key, in order of first appearance, in one pass however many there are. */
 export function splitBy(
   geometry: Geometry,
   keyOf: (primitive: number) => string,
   looseKey: string,
 ): Map<string, Geometry> {
-  const members = new Map<string, number[]>();
-  for (let primitive = 0; primitive < geometry.shapes.length; primitive++) {
-    const key = keyOf(primitive);
-    if (!members.get(key)?.push(primitive)) members.set(key, [primitive]);
-  }
+  const members = primitivesBy(geometry, keyOf);
   const loose = loosePoints(geometry);
   if (loose.length > 0 && !members.has(looseKey)) members.set(looseKey, []);
   if (members.size === 1) return new Map([[[...members.keys()][0], geometry]]);

@@ -1,6 +1,8 @@
 /** Real-time formats hold attributes on vertices only, so a point is split wherever its corners disagree. */
 import { type Attribute, componentsOf, pickElements } from '../../../../graph-runtime/data/attribute.ts';
 import { countOf, type Geometry } from '../../../../graph-runtime/data/geometry.ts';
+import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
+import { looseOf } from './objects.ts';
 
 export interface Vertices {
   /** One value per vertex, `P` first. */
@@ -52,4 +54,24 @@ export function verticesOfCorners(geometry: Geometry, corners: ArrayLike<number>
   const attributes = new Map(verticesOfPoints(geometry, points).attributes);
   for (const [name, attribute] of varying) attributes.set(name, pickElements(attribute, sources));
   return { attributes, indices };
+}
+
+/** The same primitives with no corner attributes: those have moved to points, split as needed. */
+export function splitAtSeams(geometry: Geometry): Geometry {
+  if (geometry.attributes.corner.size === 0) return geometry;
+  const bare = { ...geometry, attributes: { ...geometry.attributes, primitive: new Map() } };
+  const { attributes, indices } = verticesOfCorners(
+    bare,
+    geometry.corners.map((_, corner) => corner),
+  );
+  const split = {
+    ...geometry,
+    positions: attributes.get('P')?.values as Float32Array,
+    corners: indices as Uint32Array,
+    attributes: { ...geometry.attributes, point: new Map([...attributes].slice(1)), corner: new Map() },
+    groups: { ...geometry.groups, point: new Map() },
+  };
+  const loose = looseOf(geometry);
+  const point = new Map([...loose.attributes.point].filter(([name]) => !geometry.attributes.corner.has(name)));
+  return mergeGeometry([split, { ...loose, attributes: { ...loose.attributes, point, corner: new Map() } }]);
 }

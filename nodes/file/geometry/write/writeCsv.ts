@@ -1,7 +1,8 @@
 import { type Attribute, componentsOf } from '../../../../graph-runtime/data/attribute.ts';
 import { attributeNames, countOf, type Geometry, requireAttribute } from '../../../../graph-runtime/data/geometry.ts';
 import type { GeometryWriter } from './formats.ts';
-import { float32Text, inPieces } from './text.ts';
+import { instancesAsPoints } from './instances.ts';
+import { inPieces, numbersText } from './text.ts';
 
 /** A leading apostrophe keeps a spreadsheet from running the text as a formula. */
 function textCell(text: string): string {
@@ -16,9 +17,7 @@ function headings(name: string, attribute: Attribute): string[] {
 
 function cells(attribute: Attribute, point: number): string {
   if (attribute.type === 'string') return textCell(attribute.strings[attribute.values[point]]);
-  if (attribute.type === 'int') return String(attribute.values[point]);
-  const size = componentsOf(attribute.type);
-  return Array.from(attribute.values.subarray(point * size, (point + 1) * size), float32Text).join(',');
+  return numbersText(attribute.values, componentsOf(attribute.type), point, ',');
 }
 
 function* csvLines(geometry: Geometry): Iterable<string> {
@@ -31,4 +30,4 @@ function* csvLines(geometry: Geometry): Iterable<string> {
 }
 
 export const writeCsv: GeometryWriter = (geometry, { file }, context) =>
-  context.writeFile(file, inPieces(csvLines(geometry)));
+  context.writeFile(file, inPieces(csvLines(instancesAsPoints(geometry))));

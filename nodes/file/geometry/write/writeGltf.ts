@@ -11,32 +11,19 @@ import {
   Primitive,
 } from '@gltf-transform/core';
 import { EXTMeshGPUInstancing } from '@gltf-transform/extensions';
-import { CLOSED_CURVE, FACE, type Geometry } from '../../../../graph-runtime/data/geometry.ts';
 import { triangulate } from '../../../../graph-runtime/data/triangulate.ts';
 import { checkLimit } from '../../../../graph-runtime/limits.ts';
 import { extensionOf, withoutExtension } from '../../extension.ts';
+import { DEFAULT_MATERIAL } from '../conventions.ts';
 import { quaternionAt, vectorAt } from '../matrix.ts';
 import type { GeometryWriter } from './formats.ts';
 import { gltfAttributes } from './gltfAttributes.ts';
 import { copyCount } from './instances.ts';
-import { labelsOf, loosePoints, type Scene, type SceneObject, sceneOf, splitBy } from './objects.ts';
+import { type Copies, labelsOf, loosePoints, type SceneObject, sceneOf, segmentCorners, splitBy } from './objects.ts';
 import { type Vertices, verticesOfCorners, verticesOfPoints } from './vertices.ts';
 
 const ACCESSOR_TYPES = ['SCALAR', 'VEC2', 'VEC3', 'VEC4'] as const;
-export const MOST_PLAIN_NODES = 250_000;
-
-type Copies = Scene['copies'][number];
-
-function segmentCorners({ offsets, shapes }: Geometry): number[] {
-  const corners: number[] = [];
-  for (const [curve, shape] of shapes.entries()) {
-    if (shape === FACE) continue;
-    const [first, last] = [offsets[curve], offsets[curve + 1] - 1];
-    for (let corner = first; corner < last; corner++) corners.push(corner, corner + 1);
-    if (shape === CLOSED_CURVE && last - first >= 2) corners.push(last, first);
-  }
-  return corners;
-}
+const MOST_PLAIN_NODES = 250_000;
 
 function createAccessor(document: Document, values: Float32Array | Uint32Array, size: number): Accessor {
   const buffer = document.getRoot().listBuffers()[0] ?? document.createBuffer();
@@ -71,7 +58,7 @@ function createMesh(document: Document, { name, geometry }: SceneObject): Mesh |
         primitive.setAttribute(semantic, createAccessor(document, values, size));
       }
       if (indices) primitive.setIndices(createAccessor(document, indices, 1));
-      primitive.setMaterial(materialNamed(document, material || 'default'));
+      primitive.setMaterial(materialNamed(document, material || DEFAULT_MATERIAL));
       mesh = (mesh ?? document.createMesh(name)).addPrimitive(primitive);
     }
   }

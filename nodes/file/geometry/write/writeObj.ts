@@ -1,53 +1,97 @@
-import type { AttributeType } from '../../../../graph-runtime/data/attribute.ts';
+/** Wavefront OBJ, with a library of plain materials beside it when faces name some. */
+import { type AttributeType, componentsOf } from '../../../../graph-runtime/data/attribute.ts';
 import { CLOSED_CURVE, countOf, FACE, type Geometry, pointsOf } from '../../../../graph-runtime/data/geometry.ts';
-import type { GeometryWriter } from './formats.ts';
-import { float32Text, inPieces } from './text.ts';
+import { fileNamePart, withoutExtension } from '../../extension.ts';
+import { toSrgb } from '../../srgb.ts';
+import { DEFAULT_MATERIAL } from '../conventions.ts';
+import type { GeometryJob, GeometryWriter } from './formats.ts';
+import { expandInstances } from './instances.ts';
+import { labelsOf, objectNames, primitivesBy } from './objects.ts';
+import { inPieces, numbersText, oneLine } from './text.ts';
 
 interface CornerValues {
-  readonly values: Float32Array;
+  readonly values: Float32Array | Int32Array;
+  readonly size: number;
   /** The number that a face gives for a corner's value. OBJ counts from 1. */
   readonly numberAt: (corner: number) => number;
 }
 
-function cornerValues(geometry: Geometry, name: string, type: AttributeType): CornerValues | undefined {
+/** A hash would start a comment, and a backslash would join the next line on. */
+const inert = (name: string): string => oneLine(name).replace(/[#\\]/g, '_') || '_';
+
+function cornerValues(geometry: Geometry, name: string, ...types: AttributeType[]): CornerValues | undefined {
   for (const domain of ['corner', 'point'] as const) {
     const attribute = geometry.attributes[domain].get(name);
-    if (attribute?.type !== type) continue;
+    if (!attribute || !types.includes(attribute.type)) continue;
     const numberAt = (corner: number): number => (domain === 'corner' ? corner : geometry.corners[corner]) + 1;
-    return { values: attribute.values as Float32Array, numberAt };
+    return { values: attribute.values, size: componentsOf(attribute.type), numberAt };
   }
   return undefined;
 }
 
-function* vectorLines(keyword: string, values: Float32Array, size: number): Iterable<string> {
-  for (let start = 0; start < values.length; start += size) {
-    yield `${keyword} ${Array.from(values.subarray(start, start + size), float32Text).join(' ')}`;
+function* vectorLines(keyword: string, { values, size }: CornerValues): Iterable<string> {
+  for (let index = 0; index < values.length / size; index++)
+    yield `${keyword} ${numbersText(values, size, index, ' ')}`;
+}
+
+function* pointLines(geometry: Geometry): Iterable<string> {
+  const given = geometry.attributes.point.get('Cd');
+  const colours = given?.type === 'vector3' ? given.values.map(toSrgb) : undefined;
+  for (let point = 0; point < countOf(geometry, 'point'); point++) {
+    const colour = colours ? ` ${numbersText(colours, 3, point, ' ')}` : '';
+    yield `v ${numbersText(geometry.positions, 3, point, ' ')}${colour}`;
   }
 }
 
-function* objLines(geometry: Geometry): Iterable<string> {
-  const uv = cornerValues(geometry, 'uv', 'vector2');
+function primitiveLine(geometry: Geometry, primitive: number, uv?: CornerValues, normal?: CornerValues): string {
+  const shape = geometry.shapes[primitive];
+  const numbers = Array.from(pointsOf(geometry, primitive), (point) => point + 1);
+  if (numbers.length < (shape === FACE ? 3 : 2)) return '';
+  if (shape !== FACE) return `l ${numbers.join(' ')}${shape === CLOSED_CURVE ? ` ${numbers[0]}` : ''}`;
+  const corners = numbers.map((number, index) => {
+    const corner = geometry.offsets[primitive] + index;
+    if (normal) return `${number}/${uv?.numberAt(corner) ?? ''}/${normal.numberAt(corner)}`;
+    return uv ? `${number}/${uv.numberAt(corner)}` : number;
+  });
+  return `f ${corners.join(' ')}`;
+}
+
+function* objLines(geometry: Geometry, job: GeometryJob, library: string, materials: string[]): Iterable<string> {
+  const uv = cornerValues(geometry, 'uv', 'vector2', 'vector3');
   const normal = cornerValues(geometry, 'N', 'vector3');
-  yield '# Talus: metres, Y up';
-  yield* vectorLines('v', geometry.positions, 3);
-  if (uv) yield* vectorLines('vt', uv.values, 2);
-  if (normal) yield* vectorLines('vn', normal.values, 3);
-  for (let primitive = 0; primitive < countOf(geometry, 'primitive'); primitive++) {
-    const shape = geometry.shapes[primitive];
-    const numbers = Array.from(pointsOf(geometry, primitive), (point) => point + 1);
-    if (numbers.length < (shape === FACE ? 3 : 2)) continue;
-    if (shape !== FACE) {
-      yield `l ${numbers.join(' ')}${shape === CLOSED_CURVE ? ` ${numbers[0]}` : ''}`;
-      continue;
+  yield job.target === 'unreal' ? '# Talus: centimetres, Z up' : '# Talus: metres, Y up';
+  if (materials.length > 0) yield `mtllib ${library}`;
+  yield* pointLines(geometry);
+  if (uv) yield* vectorLines('vt', uv);
+  if (normal) yield* vectorLines('vn', normal);
+  for (const [name, primitives] of primitivesBy(geometry, objectNames(geometry, job.name, job.target))) {
+    yield `o ${inert(name)}`;
+    let material: string | undefined;
+    for (const primitive of primitives) {
+      if (materials[primitive] !== material) yield `usemtl ${materials[primitive]}`;
+      material = materials[primitive];
+      const line = primitiveLine(geometry, primitive, uv, normal);
+      if (line) yield line;
     }
-    const corners = numbers.map((number, index) => {
-      const corner = geometry.offsets[primitive] + index;
-      if (normal) return `${number}/${uv?.numberAt(corner) ?? ''}/${normal.numberAt(corner)}`;
-      return uv ? `${number}/${uv.numberAt(corner)}` : number;
-    });
-    yield `f ${corners.join(' ')}`;
   }
 }
 
-export const writeObj: GeometryWriter = (geometry, { file }, context) =>
-  context.writeFile(file, inPieces(objLines(geometry)));
+/** One per primitive, or none at all. */
+function materialsOf(geometry: Geometry): string[] {
+  const labelOf = labelsOf(geometry, 'material');
+  const labels = Array.from(geometry.shapes, (_, primitive) => labelOf(primitive));
+  const names = new Map([...new Set(labels)].map((label) => [label, inert(label || DEFAULT_MATERIAL)]));
+  return labels.some(Boolean) ? labels.map((label) => names.get(label) as string) : [];
+}
+
+export const writeObj: GeometryWriter = async (given, job, context) => {
+  const geometry = expandInstances(given);
+  const materials = materialsOf(geometry);
+  // A space would make two libraries of one.
+  const library = `${fileNamePart(job.name)}.mtl`;
+  await context.writeFile(job.file, inPieces(objLines(geometry, job, library, materials)));
+  if (materials.length === 0) return;
+  const folder = withoutExtension(job.file).replace(/[^/\\]*$/, '');
+  const entries = [...new Set(materials)].map((name) => `newmtl ${name}\nKd 0.8 0.8 0.8\n`);
+  await context.writeFile(folder + library, entries.join('\n'));
+};

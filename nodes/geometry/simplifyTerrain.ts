@@ -1,0 +1,53 @@
+/** Few triangles within a height error, by greedy insertion (Garland and Heckbert, 1995). */
+import Delatin from 'delatin';
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { FACE, type Geometry } from '../../graph-runtime/data/geometry.ts';
+import { checkLimit } from '../../graph-runtime/limits.ts';
+
+const MOST_TRIANGLES = 8_000_000;
+
+export interface TerrainLevel {
+  /** The sample that each point stands on. */
+  readonly samples: Uint32Array;
+  readonly faces: Pick<Geometry, 'corners' | 'offsets' | 'shapes'>;
+  /** The largest height difference between the mesh and any sample. */
+  readonly error: number;
+}
+
+function levelOf(mesh: Delatin, columns: number): TerrainLevel {
+  const { coords, triangles } = mesh;
+  const shapes = new Uint8Array(triangles.length / 3).fill(FACE);
+  const offsets = new Uint32Array(shapes.length + 1).map((_, face) => face * 3);
+  return {
+    samples: new Uint32Array(coords.length / 2).map((_, point) => coords[point * 2 + 1] * columns + coords[point * 2]),
+    faces: { corners: Uint32Array.from(triangles), offsets, shapes },
+    error: mesh.getMaxError(),
+  };
+}
+
+/** Finest first. Each level may be twice as far out as the one before it, and uses only points that that one has. */
+export function simplifyTerrain(
+  field: Samples,
+  maxError: number,
+  count: number,
+  checkCancelled: () => void,
+): TerrainLevel[] {
+  const { columns, rows } = field.lattice;
+  const mesh = new Delatin(layerOf(field, 'height'), columns, rows);
+  const levels: TerrainLevel[] = [];
+  for (let level = count - 1; level >= 0; level--) {
+    const allowed = maxError * (1 << level);
+    for (let step = 0; mesh.getMaxError() > allowed; step++) {
+      if (step % 256 === 0) checkCancelled();
+      checkLimit(
+        mesh.triangles.length / 3,
+        MOST_TRIANGLES,
+        'triangles or more',
+        'Raise `maxError`, or crop the field.',
+      );
+      mesh.refine();
+    }
+    levels.unshift(levelOf(mesh, columns));
+  }
+  return levels;
+}
