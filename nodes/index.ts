@@ -11,6 +11,7 @@ import { scatterNodes } from './scatter/index.ts';
 import { scriptNodes } from './script/index.ts';
 import { terrainNodes } from './terrain/index.ts';
 import { tileNodes } from './tiles/index.ts';
+import { volumeNodes } from './volume/index.ts';
 
 /** In the order that search and the reference list them. */
 export const families: Families = {
@@ -22,6 +23,7 @@ export const families: Families = {
   geometry: geometryNodes,
   attribute: attributeNodes,
   scatter: scatterNodes,
+  volume: volumeNodes,
   script: scriptNodes,
   flow: flowNodes,
   file: fileNodes,

@@ -91,12 +91,20 @@ export interface ReadOptions {
   readonly signal?: AbortSignal;
 }
 
+/** The parts that geometry was made in, such as the mesh of a volume. Each stands by itself, and many are empty. */
+export interface GeometryChunks {
+  /** One for each chunk, found without cooking any. An edit changes only those that it reaches. */
+  ids(): Promise<string[]>;
+  read(chunk: number, signal?: AbortSignal): Promise<Geometry>;
+}
+
 export interface GeometryResult {
   readonly kind: 'geometry';
   /** Equal ids mean equal results. */
   readonly id: string;
   /** Cooks it, and gives a copy that the caller owns. */
   read(signal?: AbortSignal): Promise<Geometry>;
+  readonly chunks?: GeometryChunks;
 }
 
 export interface FieldResult extends FieldInfo {

@@ -69,7 +69,7 @@ async function fieldInput(node: NodeContext, read: FieldRead, grid: BlockGrid, l
   const windowsAt = (block: number) => windowsFor(blockWindow(grid, block));
   // `from` is code and cannot be hashed; what it makes of the whole lattice stands for it.
   const shared = [field.lattice, margin, outside, from?.(windowBounds(lattice))];
-  const idAt = (block: number): Promise<string> => field.blockIds(blocksTouching(source, windowsAt(block).window));
+  const idAt = (block: number): Promise<string> => field.windowId(windowsAt(block).window);
   const locality = local ? await field.locality() : undefined;
   return {
     id: [id, shared],
@@ -90,7 +90,7 @@ async function fieldInput(node: NodeContext, read: FieldRead, grid: BlockGrid, l
         layers: new Map(field.layers.map((name, index) => [name, values[index]])),
         onto: resampled ? { lattice, window: wanted } : undefined,
       };
-      return { kind: 'samples', assembly };
+      return { kind: 'parts' in read ? 'parts' : 'samples', assembly };
     },
   };
 }

@@ -6,12 +6,13 @@
 import { hash, hashJson } from '../cache/hash.ts';
 import type { Entry, Notes } from '../cache/memoryCache.ts';
 import type { Cancellation } from '../cancellation.ts';
-import { type BlockGrid, blockGrid, blockWindow } from '../data/blocks.ts';
-import { type Lattice, latticeAtLevel, sampleCount } from '../data/lattice.ts';
+import { allInOrder } from '../concurrency.ts';
+import { type BlockGrid, blockGrid, blocksTouching, blockWindow, gridOfSide } from '../data/blocks.ts';
+import { type Lattice, latticeAtLevel, sampleCount, type Window } from '../data/lattice.ts';
 import type { JobInput } from '../workers/job.ts';
 import { type BlockInput, type BlockInputSource, planBlockInput } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
-import type { FieldIdentity } from './lazyField.ts';
+import type { BlockMaker, MakerIdentity } from './lazyField.ts';
 import type { Order, Pins } from './store.ts';
 
 /** A stage whose blocks would fill more of the disk cache than this is kept only if it is costly. */
@@ -22,17 +23,18 @@ const LARGEST_COSTLY_SHARE = 1 / 8;
 export interface GridSpec {
   readonly stage: string;
   readonly lattice: Lattice;
-  readonly writes: readonly string[];
+  /** None for chunks, whose results are not layers. */
+  readonly writes?: readonly string[];
+  /** The chunks' own side, in place of the block size. */
+  readonly side?: number;
   readonly inputs: ReadonlyMap<string, BlockInputSource>;
   readonly args: unknown;
   readonly costly: boolean;
   checkpointed: boolean;
 }
 
-interface Planned extends FieldIdentity {
+interface Planned extends MakerIdentity {
   readonly inputs: BlockInput;
-  /** What all its blocks' keys have in common. */
-  readonly base: string;
   readonly notesKey: string;
 }
 
@@ -41,7 +43,7 @@ function tierOf(diskShare: number, costly: boolean): Order['tier'] {
   return diskShare <= LARGEST_DISK_SHARE ? 'intermediates' : undefined;
 }
 
-export class Grid {
+export class Grid implements BlockMaker {
   readonly blocks: BlockGrid;
   private readonly node: NodeContext;
   private readonly spec: GridSpec;
@@ -54,7 +56,8 @@ export class Grid {
     this.node = node;
     this.spec = spec;
     this.level = level;
-    this.blocks = blockGrid(latticeAtLevel(spec.lattice, level), node.cook.blockSize);
+    const lattice = latticeAtLevel(spec.lattice, level);
+    this.blocks = spec.side ? gridOfSide(lattice, spec.side) : blockGrid(lattice, node.cook.blockSize);
   }
 
   identify(): Promise<Planned> {
@@ -73,6 +76,12 @@ export class Grid {
       this.blockIds.get(block) ?? Promise.resolve(local.idAt(block)).then((ids) => hash(`${base}-${block}${ids}`));
     this.blockIds.set(block, id);
     return id;
+  }
+
+  async windowId(window: Window): Promise<string> {
+    const { base, local } = await this.identify();
+    if (!local) return base;
+    return hash((await allInOrder(blocksTouching(this.blocks, window).map((block) => this.blockId(block)))).join());
   }
 
   async acquire(block: number, pins: Pins, cancellation: Cancellation): Promise<Entry> {
@@ -113,7 +122,7 @@ export class Grid {
     const base = hashJson([inputs.local ? [own, inputs.local.shared] : id, blocks.side]);
     const notesKey = hash(`notes${id}`);
     node.log.addNotes(node.cook.records.get<Notes>(notesKey));
-    return { id, local: inputs.local !== undefined, inputs, base, notesKey };
+    return { id, local: inputs.local !== undefined, reached: inputs.local?.reached ?? [], inputs, base, notesKey };
   }
 
   private order({ inputs, notesKey }: Planned, key: string, block: number, onCook: () => void): Order {
@@ -121,13 +130,13 @@ export class Grid {
     const { stage, writes, args, costly, checkpointed } = this.spec;
     const { lattice } = this.blocks;
     const window = blockWindow(this.blocks, block);
-    const diskShare = (sampleCount(lattice) * 4 * writes.length) / (cook.store.disk?.budget ?? 0);
+    const diskShare = (sampleCount(lattice) * 4 * (writes?.length ?? 1)) / (cook.store.disk?.budget ?? 0);
     return {
       key,
       log,
       tier: tierOf(diskShare, costly),
       save: !repeated || checkpointed,
-      sizes: writes.map(() => sampleCount(window) * 4),
+      sizes: writes?.map(() => sampleCount(window) * 4),
       prepare: async (pins, cancellation) => {
         onCook();
         const { items } = (await inputs.open(block, pins, cancellation)) as Extract<JobInput, { kind: 'list' }>;

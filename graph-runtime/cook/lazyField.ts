@@ -1,17 +1,32 @@
 /** A planned field: for each layer, the grid that makes it at each level. Selecting and joining layers cooks nothing. */
 import { hashJson } from '../cache/hash.ts';
+import type { Entry } from '../cache/memoryCache.ts';
 import type { Cancellation } from '../cancellation.ts';
 import { allInOrder } from '../concurrency.ts';
 import { type FieldInfo, type FieldKind, type Georeference, missingLayer } from '../data/field.ts';
-import { type Lattice, latticeAtLevel, sameLattice } from '../data/lattice.ts';
+import { type Lattice, latticeAtLevel, sameLattice, type Window } from '../data/lattice.ts';
 import type { Field } from '../node/plan.ts';
 import type { BlockValues } from '../workers/job.ts';
-import type { Grid } from './grid.ts';
 import type { Pins } from './store.ts';
+
+export interface MakerIdentity extends FieldIdentity {
+  /** What all its blocks' keys have in common. It says all about those that are not `reached`. */
+  readonly base: string;
+  readonly reached: Iterable<number>;
+}
+
+/** What makes some layers at one level. */
+export interface BlockMaker {
+  identify(): Promise<MakerIdentity>;
+  blockId(block: number): Promise<string>;
+  /** Stands for the samples of a window, to a caller that knows which window it is. */
+  windowId(window: Window): Promise<string>;
+  acquire(block: number, pins: Pins, cancellation: Cancellation): Promise<Pick<Entry, 'results'>>;
+}
 
 export interface LayerSource {
   /** The grid and the name that the layer has there. */
-  at(level: number): { readonly grid: Grid; readonly layer: string };
+  at(level: number): { readonly grid: BlockMaker; readonly layer: string };
   checkpoint(): void;
 }
 
@@ -90,7 +105,7 @@ export class LazyField implements Field {
     const plans = await allInOrder(made.map(({ grid }) => grid.identify()));
     return {
       base: hashJson(made.map(({ layer }, index) => [this.layers[index], plans[index].base, layer])),
-      reached: new Set([...new Set(plans)].flatMap(({ inputs }) => [...(inputs.local?.reached ?? [])])),
+      reached: new Set([...new Set(plans)].flatMap(({ reached }) => [...reached])),
     };
   }
 
@@ -100,6 +115,15 @@ export class LazyField implements Field {
     const grids = [...new Set(made.map(({ grid }) => grid))];
     const ids = await allInOrder(grids.flatMap((grid) => blocks.map((block) => grid.blockId(block))));
     return JSON.stringify([this.layers, made.map(({ grid, layer }) => [grids.indexOf(grid), layer]), ids]);
+  }
+
+  /** As `BlockMaker.windowId`, of every layer. It can be finer than the ids of the blocks under the window. */
+  async windowId(window: Window): Promise<string> {
+    const ids = this.layers.map(async (name) => {
+      const { grid, layer } = this.sourceOf(name).at(0);
+      return JSON.stringify([name, layer, await grid.windowId(window)]);
+    });
+    return (await allInOrder(ids)).join();
   }
 
   /** Cooks some blocks of some layers, and gives them by layer and then by block. */

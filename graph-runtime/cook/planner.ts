@@ -5,7 +5,9 @@ import type { Field, FieldRead, Planner, Writer } from '../node/plan.ts';
 import { applyMask, fromWhole } from '../workers/builtInStages.ts';
 import { act, requireConsent, upstreamFiles } from './actions.ts';
 import type { BlockInputSource } from './blockInputs.ts';
+import { ChunkedGeometry } from './chunks.ts';
 import type { NodeContext } from './context.ts';
+import { EditedGrid } from './editedGrid.ts';
 import { Grid, type GridSpec } from './grid.ts';
 import { type LayerSource, LazyField } from './lazyField.ts';
 import { runAhead } from './runAhead.ts';
@@ -29,7 +31,13 @@ function byLevel<Value>(make: (level: number) => Value): (level: number) => Valu
   };
 }
 
+function wiredSources(inputs: object): Map<string, BlockInputSource> {
+  const given = Object.entries(inputs as Record<string, BlockInputSource | undefined>);
+  return new Map(given.flatMap(([name, source]) => (source ? [[name, source] as const] : [])));
+}
+
 function planBlocks(node: NodeContext, like: Omit<FieldInfo, 'layers'>, spec: GridSpec): LazyField {
+  const { writes = [] } = spec;
   for (const source of [...spec.inputs.values()].flat()) {
     // A missing layer is reported now, and as this node's fault.
     if ('field' in source) source.field.select(source.layers ?? []);
@@ -39,8 +47,8 @@ function planBlocks(node: NodeContext, like: Omit<FieldInfo, 'layers'>, spec: Gr
     spec.checkpointed = true;
   };
   const sourceOf = (layer: string): LayerSource => ({ at: (level) => ({ grid: gridAt(level), layer }), checkpoint });
-  if (spec.writes.includes('')) throw new Error('A layer needs a name.');
-  return new LazyField(like, new Map(spec.writes.map((layer) => [layer, sourceOf(layer)])));
+  if (writes.includes('')) throw new Error('A layer needs a name.');
+  return new LazyField(like, new Map(writes.map((layer) => [layer, sourceOf(layer)])));
 }
 
 function planPerLevel({ log }: NodeContext, info: FieldInfo, planLevel: (level: number) => Field): LazyField {
@@ -97,17 +105,28 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
     act: (action) => act(node, action),
 
     blocks(stage, { like, writes, inputs, args, costly = false }) {
-      const given = Object.entries(inputs as Record<string, BlockInputSource | undefined>);
-      const wired = new Map(given.flatMap(([name, source]) => (source ? [[name, source] as const] : [])));
       const spec = {
         stage: stage.name,
         lattice: like.lattice,
         writes: [...new Set(writes)],
-        inputs: wired,
+        inputs: wiredSources(inputs),
         args,
         costly,
       };
       return planBlocks(node, like, { ...spec, checkpointed: false });
+    },
+
+    chunks(stage, { lattice, side, inputs, args, join }) {
+      const spec = { stage: stage.name, lattice, side, inputs: wiredSources(inputs), args };
+      const grid = new Grid(node, { ...spec, costly: false, checkpointed: false }, 0);
+      return new ChunkedGeometry(node, grid, join.name, args);
+    },
+
+    edited(stage, spec) {
+      const { field, layer } = spec;
+      const { checkpoint } = (field as LazyField).sourceOf(layer);
+      const gridAt = byLevel((level) => new EditedGrid(node, stage.name, spec, level));
+      return new LazyField(field, new Map([[layer, { at: (level) => ({ grid: gridAt(level), layer }), checkpoint }]]));
     },
 
     fromWhole: (info, whole) =>

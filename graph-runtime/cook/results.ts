@@ -1,24 +1,36 @@
 /** A node's result as callers outside the runtime see it. They get copies, since pooled memory is reused. */
 import { hashJson } from '../cache/hash.ts';
 import { copyArray, mapArrays } from '../cache/values.ts';
-import { withCancellation } from '../cancellation.ts';
-import { inParallel } from '../concurrency.ts';
+import { type Cancellation, withCancellation } from '../cancellation.ts';
+import { allInOrder, inParallel } from '../concurrency.ts';
 import { blockGrid, blocksTouching } from '../data/blocks.ts';
 import type { Geometry } from '../data/geometry.ts';
 import { wholeWindow } from '../data/lattice.ts';
 import type { Flow } from '../node/plan.ts';
 import { type BlockLender, readWindow } from '../workers/readWindow.ts';
-import type { FieldResult, GeometryResult, ReadOptions } from './api.ts';
+import type { FieldResult, GeometryChunks, GeometryResult, ReadOptions } from './api.ts';
+import { ChunkedGeometry, everyChunk } from './chunks.ts';
 import type { CookContext } from './context.ts';
 import { LazyField } from './lazyField.ts';
 import type { LazyValue } from './stageCall.ts';
 
 const COARSEST_LEVEL = 24;
 
-async function geometryResult(
-  { store, cancellation }: CookContext,
-  value: LazyValue<Geometry>,
-): Promise<GeometryResult> {
+function chunksOf({ store, cancellation }: CookContext, { grid }: ChunkedGeometry): GeometryChunks {
+  const chunks = everyChunk(grid);
+  const copy = (chunk: number, reading: Cancellation): Promise<Geometry> =>
+    store.withPins(async (pins) => {
+      if (chunks[chunk] === undefined) throw new Error(`There is no chunk ${chunk}.`);
+      return mapArrays((await grid.acquire(chunk, pins, reading)).results.geometry as Geometry, copyArray);
+    });
+  return {
+    ids: () => allInOrder(chunks.map((chunk) => grid.blockId(chunk))),
+    read: (chunk, signal) => withCancellation(cancellation, (reading) => copy(chunk, reading), signal),
+  };
+}
+
+async function geometryResult(cook: CookContext, value: LazyValue<Geometry>): Promise<GeometryResult> {
+  const { store, cancellation } = cook;
   const read: GeometryResult['read'] = (signal) =>
     withCancellation(
       cancellation,
@@ -28,7 +40,12 @@ async function geometryResult(
         ),
       signal,
     );
-  return { kind: 'geometry', id: await value.id(), read };
+  return {
+    kind: 'geometry',
+    id: await value.id(),
+    read,
+    ...(value instanceof ChunkedGeometry && { chunks: chunksOf(cook, value) }),
+  };
 }
 
 async function fieldResult({ store, cancellation, blockSize }: CookContext, whole: LazyField): Promise<FieldResult> {
@@ -41,8 +58,8 @@ async function fieldResult({ store, cancellation, blockSize }: CookContext, whol
     ...whole.info,
     id: hashJson([whole.info, (await whole.identify()).id]),
     async windowId(options = {}) {
-      const { field, grid, window } = locate(options);
-      return hashJson([window, options.outside, await field.blockIds(blocksTouching(grid, window))]);
+      const { field, window } = locate(options);
+      return hashJson([window, options.outside, await field.windowId(window)]);
     },
     read: (options = {}) =>
       withCancellation(

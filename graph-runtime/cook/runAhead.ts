@@ -79,7 +79,7 @@ async function planBody({ cook }: NodeContext, { start, planPass }: Loop): Promi
   // Identifying the fixed inputs shows up one that depends on the state after all, through a field.
   const ids = await allInOrder(
     [start, ...Object.values(body.fixed)].map(async (input) =>
-      input instanceof LazyValue ? input.id() : (await input.identify()).id,
+      input.kind === 'lazy' ? input.id() : (await input.identify()).id,
     ),
   );
   return previous.consulted ? undefined : [body, hashJson(['loop', cook.build, body.program, ids])];

@@ -14,7 +14,14 @@ import { Gather, hashTrace, type Trace } from './gather.ts';
 import { LazyField } from './lazyField.ts';
 import type { Pins, Prepared } from './store.ts';
 
-export type Single = LazyValue<unknown> | LazyField;
+/** An input that is cooked before the stage runs. */
+export interface Valued {
+  readonly kind: 'lazy';
+  id(): Promise<string>;
+  open(pins: Pins, cancellation: Cancellation): Promise<JobInput>;
+}
+
+export type Single = Valued | LazyField;
 export type CallInputs = Readonly<Record<string, Single | readonly Single[] | undefined>>;
 
 /** What is recorded of a result, so that it outlives the data. */
@@ -108,7 +115,7 @@ export class StageCall {
     const { store, records, blockSize } = this.node.cook;
     const { key, traceKey } = await this.resolveKeys();
     const open = async (input: Single | readonly Single[]): Promise<JobInput> => {
-      if (input instanceof LazyValue) return input.open(pins, cancellation);
+      if ('open' in input) return input.open(pins, cancellation);
       if (!(input instanceof LazyField)) return { kind: 'list', items: await allInOrder(input.map(open)) };
       return {
         kind: 'reader',

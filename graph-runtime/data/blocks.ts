@@ -14,7 +14,10 @@ export interface BlockGrid extends Extent {
 
 /** `blockSize` is the side of a height field's block; a volume's is a quarter of it. */
 export function blockGrid(lattice: Lattice, blockSize = DEFAULT_BLOCK_SIZE): BlockGrid {
-  const side = lattice.slices > 1 ? Math.max(2, blockSize >> 2) : blockSize;
+  return gridOfSide(lattice, lattice.slices > 1 ? Math.max(2, blockSize >> 2) : blockSize);
+}
+
+export function gridOfSide(lattice: Lattice, side: number): BlockGrid {
   const count = (samples: number): number => Math.max(1, Math.ceil((samples - 1) / side));
   return { lattice, side, columns: count(lattice.columns), rows: count(lattice.rows), slices: count(lattice.slices) };
 }

@@ -12,6 +12,18 @@ export function indexIn(window: Window, column: number, row: number, slice = 0):
   return ((slice - window.slice) * window.rows + row - window.row) * window.columns + column - window.column;
 }
 
+/** The samples that two windows share, if any. */
+export function overlapOf(a: Window, b: Window): Window | undefined {
+  const [column, row, slice] = [Math.max(a.column, b.column), Math.max(a.row, b.row), Math.max(a.slice, b.slice)];
+  const columns = Math.min(a.column + a.columns, b.column + b.columns) - column;
+  const rows = Math.min(a.row + a.rows, b.row + b.rows) - row;
+  const slices = Math.min(a.slice + a.slices, b.slice + b.slices) - slice;
+  return Math.min(columns, rows, slices) > 0 ? { column, row, slice, columns, rows, slices } : undefined;
+}
+
+/** A shorter run is copied faster by a loop than through a view. */
+const SHORT_RUN = 16;
+
 /** Copies the samples that two windows share. A number stands for a window filled with it. */
 export function copyOverlap(source: Float32Array | number, from: Window, target: Float32Array, to: Window): void {
   const column = Math.max(from.column, to.column);
@@ -24,6 +36,7 @@ export function copyOverlap(source: Float32Array | number, from: Window, target:
       const write = indexIn(to, column, row, slice);
       const read = indexIn(from, column, row, slice);
       if (typeof source === 'number') target.fill(source, write, write + count);
+      else if (count < SHORT_RUN) for (let item = 0; item < count; item++) target[write + item] = source[read + item];
       else target.set(source.subarray(read, read + count), write);
     }
   }

@@ -31,7 +31,9 @@ export type Handle =
       readonly pivot?: string;
     }
   /** Appends to a `list` whose records have `points` (rows of x, z) and `radius`; other fields are brush settings. */
-  | { readonly kind: 'brush'; readonly strokes: string };
+  | { readonly kind: 'brush'; readonly strokes: string }
+  /** Appends to a `list` of `SculptStroke`s, on the surface of the node's volume. */
+  | { readonly kind: 'sculpt'; readonly strokes: string };
 
 /** What the editor, the command line and the reference know of a node type: plain JSON. */
 export interface NodeType {

@@ -5,6 +5,7 @@
 import type { FieldInfo, Outside, Samples } from '../data/field.ts';
 import type { Geometry } from '../data/geometry.ts';
 import type { Lattice } from '../data/lattice.ts';
+import type { Parts } from '../data/parts.ts';
 import type { Pieces } from '../data/pieces.ts';
 import type { Bounds } from '../data/vector.ts';
 import type { Json } from '../document/types.ts';
@@ -67,6 +68,11 @@ export interface FieldRead {
   readonly from?: (block: Bounds) => Bounds;
 }
 
+/** Reads a field on the block's own lattice as `Parts`, with nothing copied. */
+export interface PartsRead extends Pick<FieldRead, 'field' | 'layers' | 'margin'> {
+  readonly parts: true;
+}
+
 export interface PiecesRead {
   readonly pieces: Lazy<Pieces>;
   /** Also takes the pieces that touch this margin. */
@@ -93,15 +99,17 @@ type StageSource<Input> = [Input] extends [never]
 
 type BlockSource<Input> = Input extends undefined
   ? undefined
-  : Input extends Samples
-    ? FieldRead | Lazy<Samples>
-    : Input extends Pieces
-      ? PiecesRead
-      : Input extends readonly Samples[]
-        ? readonly FieldRead[]
-        : Input extends readonly Patch[]
-          ? PatchesRead
-          : Lazy<Input>;
+  : Input extends Parts
+    ? PartsRead
+    : Input extends Samples
+      ? FieldRead | Lazy<Samples>
+      : Input extends Pieces
+        ? PiecesRead
+        : Input extends readonly Samples[]
+          ? readonly FieldRead[]
+          : Input extends readonly Patch[]
+            ? PatchesRead
+            : Lazy<Input>;
 
 export type StageSources<Inputs> = { readonly [Name in keyof Inputs]: StageSource<Inputs[Name]> };
 export type BlockSources<Inputs> = { readonly [Name in keyof Inputs]: BlockSource<Inputs[Name]> };
@@ -119,6 +127,24 @@ export interface BlocksSpec<Inputs, Args> {
   readonly args: Args;
   /** Worth its space on disk even in a world so large that other stages' blocks are not kept. */
   readonly costly?: boolean;
+}
+
+export interface ChunksSpec<Inputs, Args, Chunk> {
+  readonly lattice: Lattice;
+  /** Samples along a chunk's side. It does not follow the block size, so the joined result cannot depend on that. */
+  readonly side: number;
+  readonly inputs: BlockSources<Inputs>;
+  readonly args: Args;
+  readonly join: Stage<{ chunks: readonly Chunk[] }, Args, { out: Geometry }>;
+}
+
+export interface EditsSpec {
+  readonly field: Field;
+  readonly layer: string;
+  /** In the order that they are made. An edit changes nothing outside its bounds, which must follow from its record. */
+  readonly edits: Pieces;
+  /** How many samples an edit reads around those that it changes. */
+  marginOf(edits: Pieces, edit: number, lattice: Lattice): number;
 }
 
 export interface NestedRun {
@@ -158,6 +184,13 @@ export interface Planner {
     options?: { readonly cutoff?: boolean; readonly transient?: boolean },
   ): Results<Values>;
   blocks<Inputs, Args>(stage: BlockStage<Inputs, Args>, spec: BlocksSpec<NoInfer<Inputs>, NoInfer<Args>>): Field;
+  /** Geometry made from a volume a chunk at a time. A viewer may read the chunks and never have them joined. */
+  chunks<Inputs, Args, Chunk extends { readonly geometry: Geometry }>(
+    stage: BlockStage<Inputs, Args, Chunk>,
+    spec: ChunksSpec<NoInfer<Inputs>, NoInfer<Args>, NoInfer<Chunk>>,
+  ): Lazy<Geometry>;
+  /** One layer of a volume after a list of edits. The stage applies any run of them to `in`, over all of its window. */
+  edited(stage: BlockStage<{ in: Samples; edits: Pieces }, null>, spec: EditsSpec): Field;
   /** A field that is planned anew for each level: `planLevel` returns one whose full lattice is that level's. */
   perLevel(info: FieldInfo, planLevel: (level: number) => Field): Field;
   /** Serves a whole stage's result block by block, interpolated linearly onto `info`'s lattice. */

@@ -6,6 +6,7 @@
  * not be changed, nor kept after the stage returns except as keys of a WeakMap.
  */
 import type { FieldInfo, Outside, Samples } from '../data/field.ts';
+import type { Geometry } from '../data/geometry.ts';
 import type { Lattice, Window } from '../data/lattice.ts';
 
 export interface StageContext {
@@ -63,17 +64,12 @@ export interface Stage<Inputs = never, Args = never, Results = unknown, Context 
   readonly run: (inputs: Inputs, args: Args, context: Context) => Results | Promise<Results>;
 }
 
-export interface BlockStage<Inputs = never, Args = never> {
+export interface BlockStage<Inputs = never, Args = never, Results = BlockLayers> {
   readonly name: string;
-  readonly runBlock: (
-    block: Block,
-    inputs: Inputs,
-    args: Args,
-    context: StageContext,
-  ) => BlockLayers | Promise<BlockLayers>;
+  readonly runBlock: (block: Block, inputs: Inputs, args: Args, context: StageContext) => Results | Promise<Results>;
 }
 
-export type AnyStage = Stage<never, never, unknown, WriteContext> | BlockStage;
+export type AnyStage = Stage<never, never, unknown, WriteContext> | BlockStage<never, never, object>;
 
 /** A stage that runs as one job and returns named results. The name must be unique among all nodes. */
 export function stage<Inputs, Args, Results extends object>(
@@ -89,6 +85,14 @@ export function writeStage<Inputs, Args>(
   run: Stage<Inputs, Args, void, WriteContext>['run'],
 ): Stage<Inputs, Args, void, WriteContext> {
   return { name, run };
+}
+
+/** A stage that runs once per chunk of a volume. Its `geometry` stands by itself; other results are for the join. */
+export function chunkStage<Inputs, Args, Results extends { readonly geometry: Geometry }>(
+  name: string,
+  runBlock: BlockStage<Inputs, Args, Results>['runBlock'],
+): BlockStage<Inputs, Args, Results> {
+  return { name, runBlock };
 }
 
 /** A stage that runs once per block. Fields arrive as `Samples`, and pieces as the `Pieces` that touch the block. */

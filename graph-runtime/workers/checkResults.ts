@@ -3,7 +3,7 @@ import { isShared } from '../cache/values.ts';
 import { type Attribute, componentsOf, isFloatAttribute } from '../data/attribute.ts';
 import type { Samples } from '../data/field.ts';
 import { countOf, DOMAINS, type Domain, type Geometry } from '../data/geometry.ts';
-import { sampleCount, xAt, zAt } from '../data/lattice.ts';
+import { sampleCount, xAt, yAt, zAt } from '../data/lattice.ts';
 import { cropValues } from '../data/sampling.ts';
 import type { BlockLayers } from '../node/stage.ts';
 import type { BlockValues, StageWork } from './job.ts';
@@ -38,7 +38,7 @@ function isLevel(values: Float32Array): boolean {
 /** The layers that the stage promised, cropped to the block. */
 export function checkedLayers(
   layers: BlockLayers,
-  { lattice, window, writes }: NonNullable<StageWork['block']>,
+  { lattice, window, writes = [] }: NonNullable<StageWork['block']>,
   input: Samples | undefined,
 ): Record<string, BlockValues> {
   const check = (name: string): BlockValues => {
@@ -55,8 +55,11 @@ export function checkedLayers(
     const index = firstNotFinite(values);
     if (index < 0) return values;
     const x = xAt(lattice, window.column + (index % window.columns));
+    const y = yAt(lattice, window.slice + Math.floor(index / (window.columns * window.rows)));
     const z = zAt(lattice, window.row + (Math.floor(index / window.columns) % window.rows));
-    throw new Error(`The layer "${name}" came out as ${values[index]} at x = ${x}, z = ${z}.`);
+    throw new Error(
+      `The layer "${name}" came out as ${values[index]} at x = ${x}, ${lattice.slices > 1 ? `y = ${y}, ` : ''}z = ${z}.`,
+    );
   };
   return Object.fromEntries(writes.map((name) => [name, check(name)]));
 }

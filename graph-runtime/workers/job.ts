@@ -3,18 +3,14 @@ import type { StageOutput } from '../cache/memoryCache.ts';
 import type { BlockGrid } from '../data/blocks.ts';
 import type { FieldInfo, Outside } from '../data/field.ts';
 import type { Lattice, Window } from '../data/lattice.ts';
+import type { BlockValues, Parts } from '../data/parts.ts';
 import type { Block } from '../node/stage.ts';
 
-/** One layer of one block. A number stands for a block filled with it. */
-export type BlockValues = Float32Array | number;
+export type { BlockValues };
 
 /** Blocks of a field, and how to make a block stage's input from them. */
-export interface Assembly {
-  readonly lattice: Lattice;
-  readonly window: Window;
+export interface Assembly extends Parts {
   readonly outside: Outside;
-  readonly blockWindows: readonly Window[];
-  readonly layers: ReadonlyMap<string, readonly BlockValues[]>;
   /** Set when the stage wants the samples on another lattice. */
   readonly onto?: { readonly lattice: Lattice; readonly window: Window };
 }
@@ -30,7 +26,7 @@ export type JobInput =
   | ValueInput
   | { readonly kind: 'list'; readonly items: readonly JobInput[] }
   | { readonly kind: 'reader'; readonly reader: number; readonly info: FieldInfo; readonly grid: BlockGrid }
-  | { readonly kind: 'samples'; readonly assembly: Assembly }
+  | { readonly kind: 'samples' | 'parts'; readonly assembly: Assembly }
   | { readonly kind: 'pieces'; readonly pieces: ValueInput; readonly bins: ValueInput; readonly block: number };
 
 export interface StageWork {
@@ -38,7 +34,8 @@ export interface StageWork {
   readonly stage: string;
   readonly inputs: Readonly<Record<string, JobInput>>;
   readonly args: unknown;
-  readonly block?: Block & { readonly writes: readonly string[] };
+  /** With no `writes`, it is a chunk, whose results are not layers. */
+  readonly block?: Block & { readonly writes?: readonly string[] };
   readonly cutoff?: boolean;
   /** The output folder, for a stage that writes files. */
   readonly out?: string;

@@ -43,6 +43,8 @@ export function openInput(input: JobInput, job: Job, host: Host, wait: Waiter): 
       return input.items.map((item) => openInput(item, job, host, wait));
     case 'samples':
       return assemble(input.assembly);
+    case 'parts':
+      return input.assembly;
     case 'pieces':
       return pickPieces(input.pieces.value as Pieces, piecesInBin(input.bins.value as PieceBins, input.block));
     case 'reader': {

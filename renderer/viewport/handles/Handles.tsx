@@ -26,6 +26,7 @@ const HANDLES: { readonly [Kind in Handle['kind']]: ComponentType<HandleProps<Ki
   position: PositionHandle,
   transform: TransformHandle,
   brush: BrushHandle,
+  sculpt: () => null,
 };
 
 export function Handles(props: HandlesProps) {

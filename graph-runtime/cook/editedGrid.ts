@@ -1,0 +1,156 @@
+/**
+ * One layer under a growing list of small edits, at one level. A window is known by the edits that reach it, so a new
+ * edit changes no id beyond its own box. A block starts from the latest earlier state of itself that is still in
+ * memory, so the thousandth edit applies one edit and not a thousand. Where it starts cannot change the result.
+ */
+import { hash, hashJson } from '../cache/hash.ts';
+import { bytesOf } from '../cache/values.ts';
+import type { Cancellation } from '../cancellation.ts';
+import { allInOrder } from '../concurrency.ts';
+import { type BlockGrid, blockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
+import { clampWindow, sampleCount, type Window } from '../data/lattice.ts';
+import type { BlockValues } from '../data/parts.ts';
+import { pickPieces, pieceCount } from '../data/pieces.ts';
+import type { EditsSpec } from '../node/plan.ts';
+import type { NodeContext } from './context.ts';
+import { type Trail, type TrailFinder, trailFinder } from './editTrail.ts';
+import type { BlockMaker, LazyField, MakerIdentity } from './lazyField.ts';
+import type { Pins, Prepared } from './store.ts';
+
+/** How many edits back to look for an earlier state. A quick hand makes a few between one cook and the next. */
+const FURTHEST_BACK = 48;
+
+let jobsMade = 0;
+
+export class EditedGrid implements BlockMaker {
+  private readonly node: NodeContext;
+  private readonly stage: string;
+  private readonly spec: EditsSpec;
+  private readonly level: number;
+  private readonly before: LazyField;
+  private readonly blocks: BlockGrid;
+  private readonly trailOf: TrailFinder;
+  private readonly count: number;
+  private readonly base: string;
+  private readonly keys = new Map<number, Promise<string | undefined>>();
+  private readonly seen = new Set<number>();
+  private identity: Promise<MakerIdentity> | undefined;
+
+  constructor(node: NodeContext, stage: string, spec: EditsSpec, level: number) {
+    this.node = node;
+    this.stage = stage;
+    this.spec = spec;
+    this.level = level;
+    this.before = (spec.field as LazyField).select([spec.layer]).atLevel(level);
+    const { lattice } = this.before;
+    this.blocks = blockGrid(lattice, node.cook.blockSize);
+    this.trailOf = trailFinder(spec.edits, lattice, (edit) => spec.marginOf(spec.edits, edit, lattice));
+    this.count = pieceCount(spec.edits);
+    this.base = hashJson([node.cook.build, stage, node.version, spec.layer, lattice, level]);
+  }
+
+  identify(): Promise<MakerIdentity> {
+    this.identity ??= this.before.identify().then(({ id }) => ({
+      id: hash(this.base + id + hash(bytesOf(this.spec.edits.records))),
+      local: true,
+      base: this.base,
+      // Were only edited blocks to count, a block's first edit would change the keys of all that read any part of it.
+      reached: Array.from({ length: sampleCount(this.blocks) }, (_, block) => block),
+    }));
+    return this.identity;
+  }
+
+  async blockId(block: number): Promise<string> {
+    return (await this.keyOf(block)) ?? this.before.blockIds([block]);
+  }
+
+  windowId(window: Window): Promise<string> {
+    return this.idOf(this.trailOf(clampWindow(this.blocks.lattice, window), this.count));
+  }
+
+  async acquire(block: number, pins: Pins, cancellation: Cancellation): ReturnType<BlockMaker['acquire']> {
+    const { cook, log } = this.node;
+    const key = await this.keyOf(block);
+    if (key === undefined) return { results: { [this.spec.layer]: await this.unedited(block, pins, cancellation) } };
+    const first = !this.seen.has(block);
+    this.seen.add(block);
+    let cooked = false;
+    const prepare = (held: Pins, job: Cancellation): Promise<Prepared> => {
+      cooked = true;
+      return this.prepare(block, held, job);
+    };
+    // Edits are replayed faster than every state of a block could be written to disk.
+    const order = { key, log, tier: undefined, save: false, prepare };
+    const sizes = [4 * sampleCount(blockWindow(this.blocks, block))];
+    try {
+      const entry = pins.hold(await cook.store.obtain({ ...order, sizes }, cancellation));
+      if (first && !cooked) log.blocks.cached++;
+      return entry;
+    } catch (error) {
+      throw log.blame(error);
+    }
+  }
+
+  private async idOf({ edits, region }: Trail): Promise<string> {
+    const beneath = await this.before.windowId(region);
+    if (edits.length === 0) return beneath;
+    return hash(this.base + beneath + hash(bytesOf(pickPieces(this.spec.edits, edits).records)));
+  }
+
+  /** The key of a block after the first `count` edits. Undefined when none of them reaches it. */
+  private async keyAfter(block: number, count: number): Promise<string | undefined> {
+    const trail = this.trailOf(blockWindow(this.blocks, block), count);
+    return trail.edits.length === 0 ? undefined : `${await this.idOf(trail)}-${this.blocks.side}-${block}`;
+  }
+
+  private keyOf(block: number): Promise<string | undefined> {
+    const key = this.keys.get(block) ?? this.keyAfter(block, this.count);
+    this.keys.set(block, key);
+    return key;
+  }
+
+  private async unedited(block: number, pins: Pins, cancellation: Cancellation): Promise<BlockValues> {
+    return (await this.before.acquire(this.before.layers, [block], pins, cancellation))[0][0];
+  }
+
+  /** The blocks under a trail as they were before its edits, if the edited ones among them are in memory. */
+  private async stateBefore(trail: Trail, pins: Pins, cancellation: Cancellation): Promise<BlockValues[] | undefined> {
+    const blocks = blocksTouching(this.blocks, trail.region);
+    const edited = new Map<number, BlockValues>();
+    for (const block of blocks) {
+      const key = await this.keyAfter(block, trail.edits[trail.edits.length - 1]);
+      if (key === undefined) continue;
+      const entry = this.node.cook.store.memory.take(key);
+      if (!entry) return undefined;
+      edited.set(block, pins.hold(entry).results[this.spec.layer] as BlockValues);
+    }
+    return allInOrder(blocks.map((block) => edited.get(block) ?? this.unedited(block, pins, cancellation)));
+  }
+
+  private async startOf(window: Window, pins: Pins, cancellation: Cancellation): Promise<[Trail, BlockValues[]]> {
+    for (let most = 1; most <= FURTHEST_BACK; most++) {
+      const trail = this.trailOf(window, this.count, most);
+      if (trail.edits.length < most) break;
+      const state = await this.stateBefore(trail, pins, cancellation);
+      if (state) return [trail, state];
+    }
+    const trail = this.trailOf(window, this.count);
+    const blocks = blocksTouching(this.blocks, trail.region);
+    return [trail, (await this.before.acquire(this.before.layers, blocks, pins, cancellation))[0]];
+  }
+
+  private async prepare(block: number, pins: Pins, cancellation: Cancellation): Promise<Prepared> {
+    const { lattice } = this.blocks;
+    const { layer } = this.spec;
+    const window = blockWindow(this.blocks, block);
+    const [{ edits, region }, state] = await this.startOf(window, pins, cancellation);
+    const blockWindows = blocksTouching(this.blocks, region).map((index) => blockWindow(this.blocks, index));
+    const layers = new Map([[layer, state]]);
+    const inputs = {
+      in: { kind: 'samples', assembly: { lattice, window: region, outside: 'clamp', blockWindows, layers } },
+      edits: { kind: 'value', identity: `edits${jobsMade++}`, value: pickPieces(this.spec.edits, edits.toReversed()) },
+    } as const;
+    const target = { lattice, level: this.level, window, writes: [layer] };
+    return { work: { kind: 'stage', stage: this.stage, inputs, args: null, block: target } };
+  }
+}

@@ -1,0 +1,108 @@
+/** Capsules and boxes as pieces, so that moving one recooks only the blocks within its band. */
+import { sampleCount, windowCovering, xAt, yAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import { type BlockValues, type Parts, partsOf } from '../../graph-runtime/data/parts.ts';
+import { type Pieces, pieceCount } from '../../graph-runtime/data/pieces.ts';
+import { indexIn, overlapOf } from '../../graph-runtime/data/sampling.ts';
+import type { Vector3 } from '../../graph-runtime/data/vector.ts';
+import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
+import { type Block, blockStage, stage } from '../../graph-runtime/node/stage.ts';
+import { type Combining, combineBlocks, combineInKernel, reachOf } from './booleans.ts';
+import { DENSITY } from './layers.ts';
+import { solidsKernel } from './solidsKernel.ts';
+
+export type Solid =
+  /** A sphere when its ends coincide. */
+  | { readonly from: Vector3; readonly to: Vector3; readonly radius: number; readonly endRadius: number }
+  | { readonly centre: Vector3; readonly axes: readonly Vector3[]; readonly size: Vector3; readonly rounding: number };
+
+const [CAPSULE, BOX] = [0, 1];
+/** The kind, a place that the rest is relative to, and up to 13 numbers. */
+const STRIDE = 17;
+const SHORTEST_CAPSULE = 1e-6;
+const FAR_AWAY = 1e15;
+
+function describe(solid: Solid): { record: number[]; min: number[]; max: number[] } {
+  if ('from' in solid) {
+    const { from, to, radius, endRadius } = solid;
+    const widest = Math.max(radius, endRadius);
+    return {
+      record: [CAPSULE, ...from, ...to.map((end, axis) => end - from[axis]), radius, endRadius],
+      min: from.map((start, axis) => Math.min(start, to[axis]) - widest),
+      max: from.map((start, axis) => Math.max(start, to[axis]) + widest),
+    };
+  }
+  const { centre, axes, size } = solid;
+  const rounding = Math.min(solid.rounding, Math.min(...size) / 2);
+  const half = (axis: number): number => axes.reduce((sum, side, at) => sum + Math.abs(side[axis] * size[at]) / 2, 0);
+  return {
+    record: [BOX, ...centre, rounding, ...axes.flatMap((side, at) => [...side, size[at] / 2 - rounding])],
+    min: centre.map((middle, axis) => middle - half(axis)),
+    max: centre.map((middle, axis) => middle + half(axis)),
+  };
+}
+
+export function solidPieces(solids: readonly Solid[], reach: number): Pieces {
+  const [records, bounds] = [new Float64Array(solids.length * STRIDE), new Float64Array(solids.length * 6)];
+  // A little further, so that rounding cannot bring a sample outside the bounds within reach.
+  const room = reach * 1.001;
+  for (const [piece, solid] of solids.entries()) {
+    const { record, min, max } = describe(solid);
+    records.set(record, piece * STRIDE);
+    bounds.set([...min.map((low) => low - room), ...max.map((high) => high + room)], piece * 6);
+  }
+  return { stride: STRIDE, records, bounds };
+}
+
+function applyToBlock({ lattice, window }: Block, base: BlockValues, pieces: Pieces, how: Combining): BlockValues {
+  if (pieceCount(pieces) === 0) return combineBlocks(base, reachOf(how), how);
+  const { exports, scratch } = solidsKernel();
+  const { columns, rows, slices } = window;
+  const count = sampleCount(window);
+  const [distances, spare, xs, ys, zs, sides] = scratch(count, count, columns + 4, slices, rows, 12);
+  distances.fill(reachOf(how));
+  for (let piece = 0; piece < pieceCount(pieces); piece++) {
+    const [kind, x, y, z, ...shape] = pieces.records.subarray(piece * STRIDE, (piece + 1) * STRIDE);
+    const [minX, minY, minZ, maxX, maxY, maxZ] = pieces.bounds.subarray(piece * 6, piece * 6 + 6);
+    const box = overlapOf(windowCovering(lattice, { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] }), window);
+    if (!box) continue;
+    xs.fill(FAR_AWAY);
+    for (let column = 0; column < box.columns; column++) xs[column] = xAt(lattice, box.column + column) - x;
+    for (let slice = 0; slice < box.slices; slice++) ys[slice] = yAt(lattice, box.slice + slice) - y;
+    for (let row = 0; row < box.rows; row++) zs[row] = zAt(lattice, box.row + row) - z;
+    exports.setPlaces(xs.byteOffset, ys.byteOffset, zs.byteOffset, box.columns, box.rows, box.slices);
+    const first = distances.byteOffset + 4 * indexIn(window, box.column, box.row, box.slice);
+    exports.setTarget(first, 4 * columns, 4 * columns * rows);
+    if (kind === BOX) {
+      sides.set(shape.slice(1));
+      exports.addBox(sides.byteOffset, shape[0]);
+    } else {
+      const [toX, toY, toZ, radius, endRadius] = shape;
+      const isSphere = Math.abs(toX) + Math.abs(toY) + Math.abs(toZ) < SHORTEST_CAPSULE;
+      if (isSphere) exports.addSphere(Math.max(radius, endRadius));
+      else exports.addCapsule(toX, toY, toZ, radius, endRadius);
+    }
+  }
+  return combineInKernel(base, distances, spare, how);
+}
+
+export const applySolids = blockStage(
+  'volume.applySolids',
+  (block, { base, pieces }: { base: Parts; pieces: Pieces }, how: Combining) => ({
+    [DENSITY]: applyToBlock(block, partsOf(base, DENSITY)[0], pieces, how),
+  }),
+);
+
+const listSolid = stage('volume.listSolid', (_inputs: object, { solid, reach }: { solid: Solid; reach: number }) => ({
+  pieces: solidPieces([solid], reach),
+}));
+
+export const solidStages = [listSolid, applySolids];
+
+export function withSolids(plan: Planner, volume: Field, pieces: Lazy<Pieces>, how: Combining): Field {
+  const inputs = { base: { field: volume, layers: [DENSITY], parts: true }, pieces: { pieces } } as const;
+  return volume.withLayers(plan.blocks(applySolids, { like: volume, writes: [DENSITY], inputs, args: how }));
+}
+
+export function withSolid(plan: Planner, volume: Field, solid: Solid, how: Combining): Field {
+  return withSolids(plan, volume, plan.once(listSolid, {}, { solid, reach: reachOf(how) }).get('pieces'), how);
+}
