@@ -6,6 +6,7 @@ import {
   loadGraphFile,
   messageOf,
   type Registry,
+  withBuiltInGraphs,
   withPreset,
   withSettingText,
 } from '../engine/index.ts';
@@ -34,6 +35,7 @@ export function loadGraph(name: string, flags: GraphFlags, registry: Registry): 
   for (const setting of flags.set ?? []) {
     graph = asUsage(`--set ${setting}`, () => withSettingText(graph, ...splitAssignment(setting), registry));
   }
-  for (const target of flags.node ?? []) asUsage(`--node ${target}`, () => assertTarget(graph, target));
+  for (const target of flags.node ?? [])
+    asUsage(`--node ${target}`, () => assertTarget(withBuiltInGraphs(graph, registry), target));
   return { name, graph, folder };
 }

@@ -3,6 +3,7 @@
 export { writeAtomically } from '../graph-runtime/cache/atomicFile.ts';
 export type { Cook, CookReport, NodeReport, Progress, Runtime, Shard } from '../graph-runtime/cook/api.ts';
 export { assertTarget } from '../graph-runtime/cook/openCook.ts';
+export { withBuiltInGraphs } from '../graph-runtime/document/builtIn.ts';
 export type { Problem } from '../graph-runtime/document/check.ts';
 export { parseDocument } from '../graph-runtime/document/parse.ts';
 export { withSettingText } from '../graph-runtime/document/setting.ts';

@@ -7,6 +7,7 @@ import { flowNodes } from './flow/index.ts';
 import { geometryNodes } from './geometry/index.ts';
 import { landscapeNodes } from './landscape/index.ts';
 import { maskNodes } from './mask/index.ts';
+import { rootNodes } from './roots/index.ts';
 import { scatterNodes } from './scatter/index.ts';
 import { scriptNodes } from './script/index.ts';
 import { terrainNodes } from './terrain/index.ts';
@@ -20,6 +21,7 @@ export const families: Families = {
   landscape: landscapeNodes,
   mask: maskNodes,
   curve: curveNodes,
+  roots: rootNodes,
   geometry: geometryNodes,
   attribute: attributeNodes,
   scatter: scatterNodes,

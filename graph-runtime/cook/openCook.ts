@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Cancellation } from '../cancellation.ts';
+import { withBuiltInGraphs } from '../document/builtIn.ts';
 import { type Graph, type GraphNode, own } from '../document/types.ts';
 import { splitWire } from '../document/wiring.ts';
 import { NodeError, suggest } from '../errors.ts';
@@ -26,7 +27,8 @@ function inEveryShard(node: GraphNode | undefined, registry: Registry): boolean 
   return Object.values(node?.graph?.nodes ?? {}).some((inner) => inEveryShard(inner, registry));
 }
 
-export function openCook(runtime: RuntimeContext, graph: Graph, options: CookOptions): Cook {
+export function openCook(runtime: RuntimeContext, saved: Graph, options: CookOptions): Cook {
+  const graph = withBuiltInGraphs(saved, runtime.registry);
   const cancellation = new Cancellation();
   const folder = resolve(options.folder ?? '.');
   const reporter = new Reporter(options.onProgress);

@@ -2,6 +2,7 @@
 import { messageOf, suggest } from '../errors.ts';
 import type { NodeType } from '../node/defineNode.ts';
 import type { Catalogue } from '../node/registry.ts';
+import { withBuiltInGraphs } from './builtIn.ts';
 import { lookUp, paramSpecsOf, resolveParam, type Scope } from './params.ts';
 import { NODE_KEYS } from './serialise.ts';
 import { type Graph, type GraphNode, type Json, own } from './types.ts';
@@ -119,5 +120,5 @@ function checkScope(scope: Scope, path: string, extra: ExtraCheck | undefined): 
 }
 
 export function checkGraph(graph: Graph, catalogue: Catalogue, extra?: ExtraCheck): Problem[] {
-  return checkScope({ graph, catalogue }, '', extra);
+  return checkScope({ graph: withBuiltInGraphs(graph, catalogue), catalogue }, '', extra);
 }

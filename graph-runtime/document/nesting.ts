@@ -1,4 +1,5 @@
 /** Reaching into subnets. A path lists the names of the nodes that hold a graph, outermost first. */
+import { asOwnCopy } from './builtIn.ts';
 import { type Graph, own } from './types.ts';
 
 export function graphAt(root: Graph, path: readonly string[]): Graph | undefined {
@@ -15,8 +16,8 @@ export function updateGraphAt(root: Graph, path: readonly string[], change: (gra
   if (graph === node.graph) return root;
   // An edited graph is no longer its preset's, and following the link would undo the edit.
   const { preset: _link, ...unlinked } = node;
-  const holder = cooksAlike(graph, node.graph) ? node : unlinked;
-  return { ...root, nodes: { ...root.nodes, [name]: { ...holder, graph } } };
+  const holder = cooksAlike(graph, node.graph) ? { ...node, graph } : { ...unlinked, graph: asOwnCopy(graph) };
+  return { ...root, nodes: { ...root.nodes, [name]: holder } };
 }
 
 /** Whether two graphs differ in nothing but layout. Edits share what they leave alone, so this is quick. */

@@ -12,7 +12,8 @@ export interface Preset {
 }
 
 export function presetNodeOf({ type, version, params, graph }: PresetNode): PresetNode {
-  return { type, ...(version !== undefined && { version }), ...(params && { params }), ...(graph && { graph }) };
+  const inside = graph && !graph.builtIn && { graph };
+  return { type, ...(version !== undefined && { version }), ...(params && { params }), ...inside };
 }
 
 /** A new node. Only one that holds a graph can be linked. */

@@ -32,7 +32,8 @@ function ordered(record: object, order: readonly string[], required = ''): Recor
 }
 
 function arrangeNode(node: GraphNode): object {
-  return ordered({ ...node, graph: node.graph && arrangeGraph(node.graph) }, NODE_KEYS);
+  const graph = node.graph && !node.graph.builtIn ? arrangeGraph(node.graph) : undefined;
+  return ordered({ ...node, graph }, NODE_KEYS);
 }
 
 function arrangeGraph(graph: Graph): OnePerLine {

@@ -3,6 +3,7 @@ import { suggest } from '../errors.ts';
 import type { ParamSpec } from '../node/param.ts';
 import { readNamedParam } from '../node/readParam.ts';
 import type { Catalogue } from '../node/registry.ts';
+import { asOwnCopy } from './builtIn.ts';
 import { paramSpecsOf, specOfParameter } from './params.ts';
 import { type Graph, type GraphNode, isExpression, isRecord, type Json, own } from './types.ts';
 
@@ -65,10 +66,11 @@ export function withSetting<Document extends Graph>(
   }
   const node = own(graph.nodes, nodeName);
   if (!node) throw new Error(`There is no node "${nodeName}".${suggest(nodeName, Object.keys(graph.nodes))}`);
-  if (separator === '/' && !node.graph) throw new Error(`"${nodeName}" holds no graph.`);
+  const inner = node.graph ?? catalogue.find(node.type, node.version)?.graph;
+  if (separator === '/' && !inner) throw new Error(`"${nodeName}" holds no graph.`);
   const changed =
-    separator === '/' && node.graph
-      ? { ...node, graph: withSetting(node.graph, rest, valueFor, catalogue) }
+    separator === '/' && inner
+      ? { ...node, graph: withSetting(asOwnCopy(inner), rest, valueFor, catalogue) }
       : setOnNode(node, nodeName, rest, valueFor, catalogue);
   return { ...graph, nodes: { ...graph.nodes, [nodeName]: changed } };
 }
@@ -94,7 +96,9 @@ export function settableNames(graph: Graph, catalogue: Catalogue, prefix = ''): 
       names.set(`${prefix}${name}.${channel}`, undefined);
     for (const [param, spec] of Object.entries(type ? paramSpecsOf(node, type) : {}))
       names.set(`${prefix}${name}.${param}`, spec);
-    for (const inner of node.graph ? settableNames(node.graph, catalogue, `${prefix}${name}/`) : [])
+    for (const inner of node.graph && !node.graph.builtIn
+      ? settableNames(node.graph, catalogue, `${prefix}${name}/`)
+      : [])
       names.set(...inner);
   }
   return names;

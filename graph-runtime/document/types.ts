@@ -56,6 +56,8 @@ export interface Layout {
 }
 
 export interface Graph {
+  /** Marks the unedited graph of a built-in subnet, which belongs to the node's type and is never saved. */
+  readonly builtIn?: boolean;
   readonly parameters?: Readonly<Record<string, GraphParameter>>;
   readonly nodes: Readonly<Record<string, GraphNode>>;
   readonly layout?: Layout;

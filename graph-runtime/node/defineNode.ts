@@ -11,6 +11,7 @@
 import type { FieldInfo, FieldKind, Outside, Samples } from '../data/field.ts';
 import type { Geometry } from '../data/geometry.ts';
 import type { Lattice } from '../data/lattice.ts';
+import type { Graph } from '../document/types.ts';
 import { type ParamSpecs, type ParamValues, param } from './param.ts';
 import type { Field, Flow, Lazy, Planner, Writer } from './plan.ts';
 import type { PortSpec, PortSpecs } from './port.ts';
@@ -52,6 +53,8 @@ export interface NodeType {
   readonly handles?: readonly Handle[];
   /** Set when the node holds a graph: the inner inputs that it adds to its own, and the names its expressions gain. */
   readonly nested?: { readonly inputs: Readonly<Record<string, string>>; readonly variables: readonly string[] };
+  /** For a built-in subnet: the graph that a node holds until it is given one of its own. */
+  readonly graph?: Graph;
   readonly writesFiles: boolean;
   /** It runs a program or copies files, and so only with the user's consent. */
   readonly needsConsent?: boolean;
@@ -98,7 +101,7 @@ export interface NodeDefinition<
   Specs extends ParamSpecs = ParamSpecs,
 > extends Pick<
     NodeType,
-    'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested' | 'needsConsent' | 'onRequest'
+    'type' | 'summary' | 'help' | 'keywords' | 'handles' | 'nested' | 'graph' | 'needsConsent' | 'onRequest'
   > {
   /** Raise it, and keep the old definition registered, when results visibly change. */
   readonly version?: number;

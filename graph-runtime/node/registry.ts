@@ -25,9 +25,10 @@ export function createCatalogue(types: readonly NodeType[]): Catalogue {
 
 function describe(definition: NodeDefinition, family: string): NodeType {
   const { type, version = 1, summary, help, keywords, inputs, outputs, params, handles, nested } = definition;
-  const { needsConsent, onRequest } = definition;
+  const { needsConsent, onRequest, graph } = definition;
   const effects = { writesFiles: definition.write !== undefined, needsConsent, onRequest };
-  return { type, version, family, summary, help, keywords, inputs, outputs, params, handles, nested, ...effects };
+  const inside = { nested, graph };
+  return { type, version, family, summary, help, keywords, inputs, outputs, params, handles, ...inside, ...effects };
 }
 
 export function createRegistry(families: Families): Registry {

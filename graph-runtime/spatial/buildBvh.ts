@@ -167,5 +167,6 @@ export function buildBvh(geometry: Geometry): Bvh {
     return node;
   };
   if (count > 0) addNode(0, count, 1);
-  return bvh;
+  // Views of the part in use, so that only that is copied when the tree is shared between threads.
+  return { ...bvh, boxes: boxes.subarray(0, nodes * 6), links: links.subarray(0, nodes * 2) };
 }

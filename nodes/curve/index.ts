@@ -1,9 +1,11 @@
 import { carve } from './carve.ts';
 import { curve } from './curve.ts';
+import { curveProgress } from './curveProgress.ts';
+import { drape } from './drape.ts';
 import { getSlope } from './getSlope.ts';
 import { limitSlope } from './limitSlope.ts';
 import { raySnap } from './raySnap.ts';
 import { resample } from './resample.ts';
 import { sweep } from './sweep.ts';
 
-export const curveNodes = [curve, resample, raySnap, getSlope, limitSlope, sweep, carve];
+export const curveNodes = [curve, resample, curveProgress, raySnap, drape, getSlope, limitSlope, sweep, carve];

@@ -2,6 +2,7 @@
 import { componentsOf } from '../../graph-runtime/data/attribute.ts';
 import { CLOSED_CURVE, findAttribute, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
+import { hypot } from '../../graph-runtime/maths/elementary.ts';
 
 export function vectorAt(values: ArrayLike<number>, element: number): Vector3 {
   return [values[element * 3], values[element * 3 + 1], values[element * 3 + 2]];
@@ -11,6 +12,14 @@ export function vectorAt(values: ArrayLike<number>, element: number): Vector3 {
 export function addScaled(a: Vector3, b: Vector3, scale: number): Vector3 {
   return [a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale];
 }
+
+export const opposite = (vector: Vector3): Vector3 => [-vector[0], -vector[1], -vector[2]];
+
+export function between(a: Vector3, b: Vector3, amount: number): Vector3 {
+  return [a[0] + (b[0] - a[0]) * amount, a[1] + (b[1] - a[1]) * amount, a[2] + (b[2] - a[2]) * amount];
+}
+
+export const distanceBetween = (a: Vector3, b: Vector3): number => hypot(b[0] - a[0], b[1] - a[1], b[2] - a[2]);
 
 /** A curve's corners, less those that repeat the place before them. Of such a run, the last one marked in `prefer` is kept. */
 export function distinctCorners(geometry: Geometry, curve: number, prefer?: Uint8Array): number[] {

@@ -3,9 +3,11 @@
  * alone, so a step of history is simply the document as it was.
  */
 import { create } from 'zustand';
+import { withBuiltInGraphs } from '../../graph-runtime/document/builtIn.ts';
 import { graphAt, sameJson, updateGraphAt } from '../../graph-runtime/document/nesting.ts';
 import { FORMAT_VERSION, type Graph, own, type TalusDocument } from '../../graph-runtime/document/types.ts';
 import { messageOf } from '../../graph-runtime/errors.ts';
+import { getCatalogue } from './engine.ts';
 import { toast } from './toasts.ts';
 
 interface Moment {
@@ -75,9 +77,11 @@ export const isDirty = (state: DocumentState = getState()): boolean => state.doc
 /** The path by which the engine knows a node of the current graph, such as `subnet/node`. */
 export const pathOf = (name: string, state: Moment = getState()): string => [...state.path, name].join('/');
 
-export function loadDocument(document: TalusDocument, origin: Origin): void {
+export function loadDocument(read: TalusDocument, origin: Origin): void {
+  const document = withBuiltInGraphs(read, getCatalogue());
+  const onDisk = origin.saved === read && { saved: document };
   const unsaved = { file: undefined, saved: undefined, stamp: undefined };
-  setState({ ...FRESH, ...unsaved, ...origin, document, opened: getState().opened + 1 });
+  setState({ ...FRESH, ...unsaved, ...origin, ...onDisk, document, opened: getState().opened + 1 });
 }
 
 /** Drops from the path and the selection whatever the document no longer has. */
@@ -99,6 +103,9 @@ function tellOfBrokenLinks({ document: before, path }: Moment, after: TalusDocum
     if (was?.preset !== undefined && is && is.preset === undefined) {
       toast(`${name} is now a copy, and no longer follows the preset ${was.preset}.`);
     }
+    if (was?.graph?.builtIn && is && !is.graph?.builtIn) {
+      toast(`${name} now has its own copy of the ${is.type} network, which is saved with the graph.`);
+    }
   }
 }
 
@@ -112,7 +119,7 @@ export function editDocument(label: string, change: (document: TalusDocument) =>
   const before = stepNow(label);
   let document: TalusDocument;
   try {
-    document = change(before.document);
+    document = withBuiltInGraphs(change(before.document), getCatalogue());
   } catch (error) {
     toast(messageOf(error), { tone: 'error' });
     return false;

@@ -5,7 +5,10 @@ import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { usePanelVisible } from '../shell/panelVisibility.ts';
 import { pixelOf } from './camera/drag.ts';
 import { zoomByWheel } from './camera/navigation.ts';
+import { GeometryDrawing } from './geometry/GeometryDrawing.ts';
+import { canGrow } from './geometry/growth.ts';
 import { Handles } from './handles/Handles.tsx';
+import { GrowthControls } from './overlays/GrowthControls.tsx';
 import { Axes, Key, Readout, ScaleBar } from './overlays/gauges.tsx';
 import { Labels } from './overlays/Labels.tsx';
 import type { Subject } from './subjects.ts';
@@ -21,6 +24,7 @@ function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
   const { frame, subjects, error, settled } = useStore(view.state);
   if (!frame) return null;
   const { main, terrain } = view.cast;
+  const hasRoots = view.cast.all.some((each) => each instanceof GeometryDrawing && canGrow(each.geometry));
   const interval = frame.options.mode === 'contours' && terrain?.contourInterval;
   return (
     <>
@@ -45,7 +49,10 @@ function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
         <Axes lens={frame.lens} />
         <ScaleBar lens={frame.lens} />
       </div>
-      <div className="viewport-corner viewport-bottom-right">{main?.legend && <Key legend={main.legend} />}</div>
+      <div className="viewport-corner viewport-bottom-right">
+        {main?.legend && <Key legend={main.legend} />}
+        {hasRoots && <GrowthControls />}
+      </div>
       {subjects.length === 0 && <p className="viewport-hint">Add a node to the network to see it here.</p>}
     </>
   );

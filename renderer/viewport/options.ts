@@ -27,6 +27,9 @@ export interface Options {
   /** Degrees clockwise from north, and above the horizon. */
   readonly sunBearing: number;
   readonly sunHeight: number;
+  /** How far roots have grown, from 0 to 1, and whether they show their growth colours in place of bark. */
+  readonly growth: number;
+  readonly growthColours: boolean;
   /** Keeps the node with the display flag on screen, whatever is selected. */
   readonly pinned: boolean;
   /** The path of the node in the second pane. */
@@ -48,6 +51,8 @@ export const useOptions = create<Options>(() => ({
   sky: false,
   sunBearing: 250,
   sunHeight: 30,
+  growth: 1,
+  growthColours: false,
   pinned: false,
   tool: 'view',
   gizmo: 'move',

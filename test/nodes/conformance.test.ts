@@ -57,7 +57,7 @@ const PROGRAMMING_FAULT =
 describe.each(registry.types.map((type) => [type.type, type]))('%s', (name, type) => {
   const fixture = fixtures[name] ?? {};
   const around = (inputs) =>
-    graphAround(name, fixture.params, inputs, fixture.graph ?? (type.nested ? passThrough : undefined));
+    graphAround(name, fixture.params, inputs, fixture.graph ?? (type.nested && !type.graph ? passThrough : undefined));
 
   test('explains itself, and its defaults are valid', () => {
     expect(type.summary).toMatch(/^\p{Lu}.*\.$/u);

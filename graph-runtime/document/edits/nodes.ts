@@ -25,9 +25,9 @@ function startingGraph(supplied: readonly string[]): Graph {
 }
 
 /** A node of a type, ready to add to `graph`. An `input` or `output` stands for the next free port. */
-export function createNode({ type, version, nested }: NodeType, graph: Graph): GraphNode {
+export function createNode({ type, version, nested, graph: builtIn }: NodeType, graph: Graph): GraphNode {
   const node = withFields<GraphNode>({ type }, { version: version > 1 ? version : undefined });
-  if (nested) return { ...node, graph: startingGraph(Object.keys(nested.inputs)) };
+  if (nested) return { ...node, graph: builtIn ?? startingGraph(Object.keys(nested.inputs)) };
   if (type !== 'input' && type !== 'output') return node;
   const [ports, first] = [boundaryOf(graph, type), type === 'input' ? 'in' : 'out'];
   return ports.has(first) ? { ...node, params: { name: freeName(first, (port) => ports.has(port)) } } : node;

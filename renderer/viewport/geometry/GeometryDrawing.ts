@@ -35,7 +35,7 @@ export class GeometryDrawing implements Drawing {
   private readonly body = new Part();
   private readonly aids = new Part();
   private readonly highlight = new Part();
-  private readonly uniforms = { contourInterval: { value: 0 } };
+  private readonly uniforms = { contourInterval: { value: 0 }, growth: { value: 1 }, bark: { value: true } };
   private readonly host: DrawingHost;
   readonly object = new Group().add(this.body, this.aids, this.highlight);
   readonly busy = false;
@@ -78,6 +78,8 @@ export class GeometryDrawing implements Drawing {
     this.highlight.update([geometry, picked], () =>
       picked.target === subject.target ? [buildHighlight(geometry, picked)] : [],
     );
+    uniforms.growth.value = options.growth;
+    uniforms.bark.value = !options.growthColours && colourBy !== 'clay' && !this.legend;
     const relief = this.bounds.max.y - this.bounds.min.y;
     uniforms.contourInterval.value = mode === 'contours' && isMain && relief > 0 ? roundStep(relief / 24) : 0;
   }

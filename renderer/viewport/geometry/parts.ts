@@ -9,7 +9,14 @@ import type { Picked } from '../picked.ts';
 import type { Subject } from '../subjects.ts';
 import { type Colours, colouringOf } from './colouring.ts';
 import { dots, quills, segmentsOf, thinLines, wideLines } from './strokes.ts';
-import { instancedMesh, placementsOf, type SurfaceUniforms, surfaceMaterial, triangleBuffers } from './surfaces.ts';
+import {
+  instancedMesh,
+  placementsOf,
+  type SurfaceUniforms,
+  surfaceMaterial,
+  triangleBuffers,
+  withShadows,
+} from './surfaces.ts';
 
 export interface BodyStyle {
   readonly subject: Subject;
@@ -59,8 +66,7 @@ export function buildBody(geometry: Geometry, colours: Colours | undefined, styl
   const solids = copies(geometry, style);
   const buffers = options.mode === 'wireframe' ? undefined : triangleBuffers(geometry, colours);
   if (buffers) solids.push(new Mesh(buffers, surfaceMaterial(buffers, uniforms, colours?.legend !== undefined)));
-  for (const solid of solids)
-    if (solid instanceof Mesh) Object.assign(solid, { castShadow: true, receiveShadow: true });
+  for (const solid of solids) if (solid instanceof Mesh) withShadows(solid, uniforms);
 
   const isMain = subject.role === 'main';
   const curves = segmentsOf(geometry, (primitive) => !isFace(primitive), colours);

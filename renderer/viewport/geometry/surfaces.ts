@@ -7,6 +7,8 @@ import {
   InstancedMesh,
   type Material,
   Matrix4,
+  type Mesh,
+  MeshDepthMaterial,
   MeshStandardMaterial,
   Quaternion,
   Vector3,
@@ -15,6 +17,7 @@ import type { Domain, Geometry, Instances } from '../../../graph-runtime/data/ge
 import { triangulate } from '../../../graph-runtime/data/triangulate.ts';
 import { LINES_GLSL, withEdits } from '../scene/shaderEdits.ts';
 import { type Colours, elementAt, locateAttribute } from './colouring.ts';
+import { barkEdits, canGrow, type GrowthUniforms, growthChannel, growthEdits } from './growth.ts';
 
 type Channel = Pick<Colours, 'domain' | 'values'>;
 
@@ -26,6 +29,7 @@ export function triangleBuffers(geometry: Geometry, colours: Colours | undefined
   const [domain, normals] = locateAttribute(geometry, 'N') ?? [];
   if (normals?.type === 'vector3') channels.set('normal', { domain: domain as Domain, values: normals.values });
   if (colours) channels.set('color', colours);
+  if (normals && canGrow(geometry)) channels.set('growing', { domain: 'point', values: growthChannel(geometry) });
 
   const buffers = new BufferGeometry();
   const shared = [...channels.values()].every((channel) => channel.domain === 'point');
@@ -44,7 +48,7 @@ export function triangleBuffers(geometry: Geometry, colours: Colours | undefined
   return points ? buffers.setIndex(new BufferAttribute(points, 1)) : buffers;
 }
 
-export type SurfaceUniforms = { readonly contourInterval: { value: number } };
+export type SurfaceUniforms = GrowthUniforms & { readonly contourInterval: { value: number } };
 
 const CONTOURS = {
   vertex: {
@@ -67,7 +71,16 @@ export function surfaceMaterial(buffers: BufferGeometry, uniforms: SurfaceUnifor
     roughness: 0.8,
     side: DoubleSide,
   });
-  return withEdits(material, { name: 'surface', uniforms, ...CONTOURS });
+  const growth = buffers.hasAttribute('growing') ? [growthEdits(uniforms), barkEdits(uniforms)] : [];
+  return withEdits(material, ...growth, { name: 'surface', uniforms, ...CONTOURS });
+}
+
+export function withShadows(mesh: Mesh, uniforms: SurfaceUniforms): void {
+  Object.assign(mesh, { castShadow: true, receiveShadow: true });
+  if (!mesh.geometry.hasAttribute('growing')) return;
+  const depth = withEdits(new MeshDepthMaterial(), growthEdits(uniforms));
+  mesh.customDepthMaterial = depth;
+  mesh.geometry.addEventListener('dispose', () => depth.dispose());
 }
 
 /** Sixteen numbers for each copy. Copies of a prototype that is itself copied by `outer` are multiplied out. */

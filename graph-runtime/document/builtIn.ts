@@ -1,0 +1,23 @@
+/**
+ * A built-in subnet, such as `roots`, takes its graph from its type, so a file holds only its parameters. The graph is
+ * filled in before a document is cooked or edited, and left out when it is saved. An edit inside makes it the node's own.
+ */
+import type { Catalogue } from '../node/registry.ts';
+import type { Graph, GraphNode } from './types.ts';
+
+/** Gives `graph` itself back when no node lacks its graph. */
+export function withBuiltInGraphs<Document extends Graph>(graph: Document, catalogue: Catalogue): Document {
+  const filled = (node: GraphNode): GraphNode => {
+    const inner = node.graph ?? catalogue.find(node.type, node.version)?.graph;
+    const complete = inner && withBuiltInGraphs(inner, catalogue);
+    return complete === node.graph ? node : { ...node, graph: complete };
+  };
+  const nodes = Object.entries(graph.nodes).map(([name, node]) => [name, filled(node)] as const);
+  return nodes.every(([name, node]) => node === graph.nodes[name])
+    ? graph
+    : { ...graph, nodes: Object.fromEntries(nodes) };
+}
+
+export function asOwnCopy({ builtIn: _builtIn, ...graph }: Graph): Graph {
+  return graph;
+}

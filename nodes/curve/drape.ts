@@ -1,0 +1,87 @@
+import type { Geometry } from '../../graph-runtime/data/geometry.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { isField } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
+import { type Bvh, bvhOf } from '../../graph-runtime/spatial/bvh.ts';
+import { expandInstances } from '../file/geometry/write/instances.ts';
+import { type Draping, drapeCurves } from './draping/drapeCurves.ts';
+import { fieldScenery, meshScenery } from './draping/scenery.ts';
+
+type Curves = { curves: Geometry; earlier: Geometry | undefined };
+
+/** A stage of its own, so that every pass of a loop, on any thread, shares one tree. */
+const indexScene = stage('drape.indexScene', ({ scene }: { scene: Geometry }, _: null) => ({
+  tree: bvhOf(expandInstances(scene)),
+}));
+
+const overMesh = stage('drape.overMesh', (inputs: Curves & { tree: Bvh }, settings: Draping, context) => {
+  const out = drapeCurves(inputs, meshScenery(inputs.tree), settings, context);
+  const isAdrift = out.attributes.point.get('hit')?.values.every((hit) => hit === 0) && out.positions.length > 0;
+  if (isAdrift && settings.reach > 0 && inputs.tree.order.length > 0) {
+    context.warn(
+      `The surface is nowhere within ${settings.reach} m of the curves. Raise "reach", or move them nearer.`,
+    );
+  }
+  return { out };
+});
+
+const overField = stage('drape.overField', (inputs: Curves & { ground: FieldReader }, settings: Draping, context) =>
+  inputs.ground.withSamplers((samplerOf) => ({
+    out: drapeCurves(inputs, fieldScenery(inputs.ground.lattice, samplerOf('height')), settings, context),
+  })),
+);
+
+export const drapeParams = {
+  reach: param.length({
+    default: 10,
+    min: 0,
+    soft: [0, 20],
+    help: 'A stretch with no surface this near stays in the air. At 0, curves are only pushed out of things.',
+  }),
+  climb: param.length({
+    default: 2,
+    min: 0,
+    soft: [0, 10],
+    help: 'A curve that runs through something goes over it if it is no higher than this, and else round it.',
+  }),
+  sink: param.float({
+    default: 0.25,
+    min: 0,
+    max: 0.9,
+    help: 'The share of the radius that is bedded in the surface.',
+  }),
+  stiffness: param.int({
+    default: 14,
+    min: 0,
+    max: 500,
+    soft: [0, 60],
+    help: 'How often the curve is pulled straighter, which rounds its bends.',
+  }),
+};
+
+export const drape = defineNode({
+  type: 'drape',
+  summary: 'Lays thick curves over a scene and over one another, like ropes, with none inside anything.',
+  help: 'Each point falls against its `up` attribute, or else straight down, until its `radius` rests on something; `hover` leaves a gap. The result has even steps, `up` pointing away from what it lies on, and `hit`. The scene’s faces must look outwards.',
+  keywords: ['snap', 'collide', 'root', 'vine', 'cable', 'rope', 'hose', 'overlap', 'pile', 'shrinkwrap'],
+  inputs: {
+    in: port.geometry({ help: 'The curves to lay, in order: each lies on those before it.' }),
+    surface: port.geometryOrHeightField({ help: 'The scene.' }),
+    earlier: port.geometry({ optional: true, help: 'Curves that lie there already, as tubes of their `radius`.' }),
+  },
+  outputs: { out: port.geometry() },
+  params: {
+    radius: param.length({ default: 0.1, above: 0, soft: [0.01, 2], help: 'For curves with no `radius` attribute.' }),
+    step: param.length({ default: 0.1, above: 0, soft: [0.01, 2], help: 'The distance between the result’s points.' }),
+    ...drapeParams,
+  },
+  stages: [indexScene, overMesh, overField],
+  plan({ in: curves, surface, earlier }, settings, plan) {
+    if (isField(surface))
+      return { out: plan.once(overField, { curves, earlier, ground: surface }, settings).get('out') };
+    const tree = plan.once(indexScene, { scene: surface }, null).get('tree');
+    return { out: plan.once(overMesh, { curves, earlier, tree }, settings).get('out') };
+  },
+});

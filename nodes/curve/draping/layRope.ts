@@ -1,0 +1,117 @@
+/**
+ * Lays one curve like a rope. Each bead is first brought into the open and dropped along its own down. Then, in turns,
+ * the rope is pulled straighter, drawn back to what it lies on, and pushed out of it. None of those moves may cross a
+ * face, which is why no bead ends up inside the scene.
+ */
+import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { cross, normalise, perpendicular } from '../../../graph-runtime/maths/quaternion.ts';
+import { addScaled, between, distanceBetween, opposite } from '../polyline.ts';
+import { type Bead, respace } from './beads.ts';
+import type { Contact, Pile } from './Pile.ts';
+import { type Scenery, SKIN } from './scenery.ts';
+
+export interface Laying {
+  readonly step: number;
+  readonly reach: number;
+  readonly climb: number;
+  readonly sink: number;
+  readonly stiffness: number;
+}
+
+interface World extends Laying {
+  readonly scenery: Scenery;
+  readonly pile: Pile;
+}
+
+/** In radii: the widest gap under a stiff rope where it bridges a hollow. */
+const SLACK = 0.42;
+/** The share of a gap that closes in each turn. */
+const PULL = 0.15;
+const TURNS_PER_SPACING = 4;
+/** A bead in a crevice is pushed from wall to wall this often. */
+const PUSHES = 4;
+/** Contacts are looked for up to this many radii away. */
+export const CONTACT_RADII = 3;
+
+/** Moves a bead straight towards a place, and stops short of any face on the way. */
+function move({ scenery }: World, bead: Bead, to: Vector3): void {
+  const distance = distanceBetween(bead.place, to);
+  if (distance === 0) return;
+  const direction = normalise(addScaled(to, bead.place, -1));
+  const free = scenery.cast(bead.place, direction, distance + SKIN);
+  bead.place = free === Infinity ? to : addScaled(bead.place, direction, Math.max(0, free - SKIN));
+}
+
+function sceneContact({ scenery }: World, { place, up }: Bead, reach: number): Contact | undefined {
+  const foot = scenery.nearest(place, reach);
+  return foot && { distance: distanceBetween(place, foot), away: normalise(addScaled(place, foot, -1), up) };
+}
+
+function bringIntoOpen({ scenery, climb }: World, beads: readonly Bead[]): void {
+  const sides = beads.map(({ up }, index) => {
+    const [before, after] = [beads[Math.max(index - 1, 0)], beads[Math.min(index + 1, beads.length - 1)]];
+    return normalise(cross(addScaled(after.place, before.place, -1), up), perpendicular(up));
+  });
+  for (const [index, bead] of beads.entries()) bead.place = scenery.escape(bead.place, bead.up, sides[index], climb);
+}
+
+/** A bead whose ray misses goes to the nearest surface instead, which wraps a curve round the side of an object. */
+function drop(world: World, bead: Bead): void {
+  const { scenery, pile, reach } = world;
+  const depth = scenery.cast(bead.place, opposite(bead.up), reach);
+  const below = depth < Infinity ? { distance: depth, away: bead.up } : sceneContact(world, bead, reach);
+  if (below) {
+    bead.landed = true;
+    bead.up = below.away;
+    move(world, bead, addScaled(bead.place, bead.up, bead.radius + bead.hover - below.distance));
+  }
+  // It goes over the tubes that are there, never through or under them.
+  for (let rise = 0; rise < 64; rise++) {
+    const overlap = bead.radius - (pile.nearest(bead.place, bead.up)?.distance ?? Infinity);
+    if (overlap <= 0) break;
+    move(world, bead, addScaled(bead.place, bead.up, overlap + bead.radius / 8));
+  }
+}
+
+/** Draws a bead to the nearest thing, then pushes it out of whatever it overlaps. */
+function settle(world: World, bead: Bead): void {
+  const { radius, hover } = bead;
+  const sunk = radius * (1 - world.sink);
+  for (let push = 0; push < PUSHES; push++) {
+    const isDrawn = push === 0 && bead.landed;
+    const onTube = world.pile.nearest(bead.place, bead.up);
+    const onScene = sceneContact(world, bead, isDrawn ? world.reach + hover + radius : sunk);
+    const tubeGap = (onTube?.distance ?? Infinity) - radius;
+    const sceneGap = (onScene?.distance ?? Infinity) - sunk;
+    const [contact, gap] = tubeGap < sceneGap ? [onTube, tubeGap] : [onScene, sceneGap];
+    if (!contact || (!isDrawn && gap > -radius / 100)) return;
+    const widest = SLACK * radius + (contact === onScene ? radius - sunk : 0);
+    const wanted = gap < hover ? Math.max(gap, 0) : hover + Math.min((gap - hover) * (1 - PULL), widest);
+    bead.up = contact.away;
+    move(world, bead, addScaled(bead.place, contact.away, wanted - gap));
+  }
+}
+
+function straighten(world: World, beads: readonly Bead[]): void {
+  const places = beads.map(({ place }) => place);
+  for (let index = 1; index < beads.length - 1; index++) {
+    move(world, beads[index], between(places[index], between(places[index - 1], places[index + 1], 0.5), 0.6));
+  }
+}
+
+/** Gives the rope as it comes to rest. */
+export function layRope(drawn: readonly Bead[], world: World, checkCancelled: () => void): Bead[] {
+  let beads = respace(drawn, world.step);
+  bringIntoOpen(world, beads);
+  for (const bead of beads) drop(world, bead);
+  for (let turn = 0; turn <= world.stiffness; turn++) {
+    checkCancelled();
+    if (turn % TURNS_PER_SPACING === 0) {
+      beads = respace(beads, world.step);
+      bringIntoOpen(world, beads);
+    }
+    if (turn > 0) straighten(world, beads);
+    for (const bead of beads) settle(world, bead);
+  }
+  return beads;
+}

@@ -1,0 +1,1 @@
+export default { drape: { params: { step: 4, radius: 2 } } };
