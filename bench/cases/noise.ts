@@ -15,7 +15,7 @@ async function cookNoise(runtime: Runtime, seed: number): Promise<void> {
       hills: { type: 'noise', inputs: { in: 'flat' }, params },
     },
   });
-  await (await cook.result('hills')).read();
+  if (!(await cook.run(['hills'])).ok) throw new Error('The noise did not cook.');
   cook.close();
 }
 

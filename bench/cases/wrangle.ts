@@ -41,7 +41,12 @@ export async function run(): Promise<Row[]> {
   const positions = new Float32Array(POINTS * 3).map((_, index) => 100 * random(1, index));
   const normals = positions.map((_, index) => random(2, index) - 0.5);
   const points = withAttribute(createGeometry({ positions }), 'point', 'N', { type: 'vector3', values: normals });
-  const context = { warn() {}, inform() {}, checkCancelled() {} };
+  const context = {
+    warn() {},
+    inform() {},
+    checkCancelled() {},
+    scratch: (length: number) => new Float32Array(length),
+  };
   const cook = async (amount: number): Promise<Geometry> => {
     const params = { code: CODE, channels: { amount }, runOver: 'points', group: '', reach: 0 };
     const outputs = await wrangle.cook?.({ in: points } as never, params, context);
@@ -57,5 +62,5 @@ export async function run(): Promise<Row[]> {
     theirs = Math.min(theirs, (await time(() => byHand(positions, normals, pass + 0.5))).cpuMs);
   }
   const work = 'wrangle, vector maths on 1M points';
-  return [{ work, against: 'a hand-written loop', ours, theirs, goal: { share: 1.5 } }];
+  return [{ work, against: 'a hand-written loop', ours, theirs, goal: { share: 1.2 } }];
 }

@@ -32,7 +32,13 @@ export function copyOverlap(source: Float32Array | number, from: Window, target:
   const endRow = Math.min(from.row + from.rows, to.row + to.rows);
   const endSlice = Math.min(from.slice + from.slices, to.slice + to.slices);
   for (let slice = Math.max(from.slice, to.slice); slice < endSlice; slice++) {
-    for (let row = Math.max(from.row, to.row); row < endRow; row++) {
+    const firstRow = Math.max(from.row, to.row);
+    if (typeof source !== 'number' && count === from.columns && count === to.columns && firstRow < endRow) {
+      const rows = source.subarray(indexIn(from, column, firstRow, slice), indexIn(from, column, endRow, slice));
+      target.set(rows, indexIn(to, column, firstRow, slice));
+      continue;
+    }
+    for (let row = firstRow; row < endRow; row++) {
       const write = indexIn(to, column, row, slice);
       const read = indexIn(from, column, row, slice);
       if (typeof source === 'number') target.fill(source, write, write + count);

@@ -15,6 +15,8 @@ export interface StageContext {
   inform(name: string, value: number | string): void;
   /** Call now and then in a long loop: it throws once the cook is cancelled. */
   checkCancelled(): void;
+  /** An array that holds old values, and may be returned but not kept. Far cheaper than a new one for each block. */
+  scratch(length: number): Float32Array;
 }
 
 export interface WriteContext extends StageContext {

@@ -36,8 +36,9 @@ export async function readWindow(
   const arrays = layers.map(() => new Float32Array(sampleCount(inner)));
   await inParallel(blocksTouching(grid, inner), readAhead, (block) =>
     lend(layers, [block], (values) => {
-      for (const [layer, array] of arrays.entries())
-        copyOverlap(values[layer][0], blockWindow(grid, block), array, inner);
+      for (const [layer, [part]] of values.entries()) {
+        if (part !== 0) copyOverlap(part, blockWindow(grid, block), arrays[layer], inner);
+      }
     }),
   );
   const filled = layers.map((name, layer) => [name, extendValues(arrays[layer], inner, window, outside)] as const);

@@ -21,6 +21,7 @@ import type { Waiter } from './fieldReader.ts';
 import type { Host, Job, JobOutcome, JobResult, StageWork } from './job.ts';
 import { collectNotes } from './notes.ts';
 import { OutputFiles } from './outputFiles.ts';
+import { ScratchArrays } from './scratchArrays.ts';
 import { openInput } from './stageInputs.ts';
 
 /** Smaller arrays are cheaper to copy with each message than to account for in the pool. */
@@ -66,6 +67,7 @@ function startClock(): { wait: Waiter; elapsed: () => number } {
 
 async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host): Promise<JobResult> {
   const { warn, inform, notes } = collectNotes();
+  const scratch = new ScratchArrays();
   const files = new OutputFiles(work.out ?? '');
   const checkCancelled = (): void => {
     if (Atomics.load(job.cancelled, job.id % job.cancelled.length) === job.id) throw new Cancelled();
@@ -74,6 +76,7 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
     warn,
     inform,
     checkCancelled,
+    scratch: (length) => scratch.take(length),
     writeFile: (path, content) =>
       work.out === undefined
         ? Promise.reject(new Error('Only a write stage may write.'))
@@ -82,7 +85,7 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
   checkCancelled();
   const opened = Object.entries(work.inputs).map(([name, input]) => [
     name,
-    openInput(input, job, host, (promise) => clock.wait(promise)),
+    openInput(input, job, host, (promise) => clock.wait(promise), scratch),
   ]);
   const inputs: Record<string, unknown> = Object.fromEntries(opened);
   const clock = startClock();
@@ -102,6 +105,7 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
     return { ...output, ms, savedBytes, files: files.commit() };
   } finally {
     files.cleanUp();
+    scratch.giveBack();
   }
 }
 

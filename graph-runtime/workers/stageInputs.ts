@@ -8,6 +8,7 @@ import { type PieceBins, piecesInBin } from './binPieces.ts';
 import { createFieldReader, type Waiter } from './fieldReader.ts';
 import type { Assembly, BlockValues, Host, Job, JobInput, ValueInput } from './job.ts';
 import type { BlockLender } from './readWindow.ts';
+import type { ScratchArrays } from './scratchArrays.ts';
 
 const REMEMBERED_VALUES = 24;
 const remembered = new Map<string, unknown>();
@@ -21,12 +22,13 @@ function recall({ identity, value }: ValueInput): unknown {
   return known;
 }
 
-function assemble({ lattice, window, outside, blockWindows, layers, onto }: Assembly): Samples {
+function assemble({ lattice, window, outside, blockWindows, layers, onto }: Assembly, scratch: ScratchArrays): Samples {
   const inner = clampWindow(lattice, window);
   const join = (parts: readonly BlockValues[]): Float32Array => {
     if (typeof parts[0] !== 'number' && sameWindow(blockWindows[0], inner)) return parts[0];
-    const joined = new Float32Array(sampleCount(inner));
-    for (const [index, part] of parts.entries()) if (part !== 0) copyOverlap(part, blockWindows[index], joined, inner);
+    const joined = scratch.take(sampleCount(inner));
+    if (parts.every((part) => typeof part === 'number' && part === parts[0])) return joined.fill(parts[0] as number);
+    for (const [index, part] of parts.entries()) copyOverlap(part, blockWindows[index], joined, inner);
     return joined;
   };
   const finish = (values: Float32Array): Float32Array =>
@@ -35,14 +37,14 @@ function assemble({ lattice, window, outside, blockWindows, layers, onto }: Asse
   return { ...(onto ?? { lattice, window }), layers: new Map(assembled) };
 }
 
-export function openInput(input: JobInput, job: Job, host: Host, wait: Waiter): unknown {
+export function openInput(input: JobInput, job: Job, host: Host, wait: Waiter, scratch: ScratchArrays): unknown {
   switch (input.kind) {
     case 'value':
       return recall(input);
     case 'list':
-      return input.items.map((item) => openInput(item, job, host, wait));
+      return input.items.map((item) => openInput(item, job, host, wait, scratch));
     case 'samples':
-      return assemble(input.assembly);
+      return assemble(input.assembly, scratch);
     case 'parts':
       return input.assembly;
     case 'pieces':

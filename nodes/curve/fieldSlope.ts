@@ -7,7 +7,8 @@ const slopeKernel = loadKernel<{
 
 /**
  * The slope in degrees by Horn's method ("Hill Shading and the Reflectance Map", 1981), as GDAL and most GIS compute
- * it. `heights` must have a margin of one sample, best read with `outside: 'extend'`; the result leaves it out.
+ * it. `heights` must have a margin of one sample, best read with `outside: 'extend'`; the result leaves it out, and is
+ * valid until the next call.
  */
 export function fieldSlope(heights: Float32Array, { lattice, window }: Omit<Samples, 'layers'>): Float32Array {
   const [columns, rows] = [window.columns - 2, window.rows - 2];
@@ -15,5 +16,5 @@ export function fieldSlope(heights: Float32Array, { lattice, window }: Omit<Samp
   const [source, slopes] = kernel.scratch(heights.length, columns * rows);
   source.set(heights);
   kernel.exports.slope(source.byteOffset, slopes.byteOffset, columns, rows, lattice.spacingX, lattice.spacingZ);
-  return slopes.slice();
+  return slopes;
 }

@@ -1,11 +1,13 @@
-import { layerOf } from '../../graph-runtime/data/field.ts';
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { countOf, FACE, type Geometry, withAttribute, withGroup } from '../../graph-runtime/data/geometry.ts';
 import { forEachEdge } from '../../graph-runtime/data/neighbours.ts';
 import { pointNormals } from '../../graph-runtime/data/normals.ts';
 import { atan2, degrees, hypot } from '../../graph-runtime/maths/elementary.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
+import { isField } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
+import { blockStage } from '../../graph-runtime/node/stage.ts';
 import { fieldSlope } from './fieldSlope.ts';
 
 /** Where several segments leave a point, the steepest counts. */
@@ -45,6 +47,15 @@ function markOver<Marks extends Uint8Array | Float32Array>(
   return marks;
 }
 
+const measureField = blockStage<{ in: Samples }, null>('getSlope.measure', (_block, { in: ground }) => ({
+  slope: fieldSlope(layerOf(ground, 'height'), ground),
+}));
+
+const markField = blockStage<{ in: Samples }, number>('getSlope.mark', (_block, { in: measured }, maxSlope) => {
+  const slopes = layerOf(measured, 'slope');
+  return { steep: markOver(slopes, maxSlope, new Float32Array(slopes.length)) };
+});
+
 export const getSlope = defineNode({
   type: 'getSlope',
   summary: 'Measures steepness in degrees, and marks what is over the limit.',
@@ -55,15 +66,14 @@ export const getSlope = defineNode({
   params: {
     maxSlope: param.slope({ default: 15, soft: [0, 60], help: 'Whatever is steeper is marked `steep`.' }),
   },
-  field: {
-    reads: () => ['height'],
-    writes: () => ['slope', 'steep'],
-    margin: () => 1,
-    outside: 'extend',
-    cook(_block, input, { maxSlope }) {
-      const slope = fieldSlope(layerOf(input, 'height'), input);
-      return { slope, steep: markOver(slope, maxSlope, new Float32Array(slope.length)) };
-    },
+  stages: [measureField, markField],
+  plan({ in: field }, { maxSlope }, plan) {
+    if (!isField(field)) return undefined;
+    // Two stages, so that a change of the limit keeps the slopes, and a reader of the slopes pays for no marks.
+    const heights = { field, layers: ['height'], margin: 1, outside: 'extend' } as const;
+    const slope = plan.blocks(measureField, { like: field, writes: ['slope'], inputs: { in: heights }, args: null });
+    const marks = { like: field, writes: ['steep'], inputs: { in: { field: slope } }, args: maxSlope };
+    return { out: field.withLayers(slope).withLayers(plan.blocks(markField, marks)) };
   },
   cook({ in: geometry }, { maxSlope }, context) {
     const values = pointSlopes(geometry);

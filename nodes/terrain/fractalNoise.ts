@@ -37,7 +37,12 @@ function runsAlong(
 }
 
 /** Noise at every sample of a window: in two dimensions on a height field, and in three in a volume. */
-export function noiseOnWindow(settings: NoiseSettings, lattice: Lattice, window: Window): Float32Array {
+export function noiseOnWindow(
+  settings: NoiseSettings,
+  lattice: Lattice,
+  window: Window,
+  result: Float32Array = new Float32Array(sampleCount(window)),
+): Float32Array {
   const solid = lattice.slices > 1;
   const { columns, rows } = window;
   const batch = createNoiseBatch(settings, solid ? 3 : 2, [columns, rows, TILE_ROWS * columns]);
@@ -46,7 +51,6 @@ export function noiseOnWindow(settings: NoiseSettings, lattice: Lattice, window:
   const [columnPlaces, rowPlaces, band] = batch.spares;
   const columnRuns = runsAlong(batch, columnPlaces, TILE_COLUMNS, (index) => xAt(lattice, window.column + index));
   const rowRuns = runsAlong(batch, rowPlaces, TILE_ROWS, (index) => zAt(lattice, window.row + index));
-  const result = new Float32Array(sampleCount(window));
   for (let slice = 0; slice < window.slices; slice++) {
     const y = solid ? yAt(lattice, window.slice + slice) : 0;
     const anchorY = batch.anchorOf(y);

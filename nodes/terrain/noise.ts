@@ -1,7 +1,7 @@
 import type { FieldInfo } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import { selectGroup } from '../../graph-runtime/data/groups.ts';
-import { windowBounds } from '../../graph-runtime/data/lattice.ts';
+import { sampleCount, windowBounds } from '../../graph-runtime/data/lattice.ts';
 import { normalsOf } from '../../graph-runtime/data/normals.ts';
 import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import { hashInts } from '../../graph-runtime/maths/random.ts';
@@ -100,10 +100,10 @@ export const noise = defineNode({
   field: {
     reads: (settings, input) => input.layers.filter((layer) => layer === targetLayer(settings, input)),
     writes: (settings, input) => [targetLayer(settings, input)],
-    cook(block, input, settings) {
+    cook(block, input, settings, context) {
       const { amplitude, verticalOffset } = settings;
       const layer = targetLayer(settings, block);
-      const values = noiseOnWindow(settings, block.lattice, block.window);
+      const values = noiseOnWindow(settings, block.lattice, block.window, context.scratch(sampleCount(block.window)));
       return { [layer]: scaleNoise(values, amplitude, verticalOffset, input.layers.get(layer)) };
     },
   },

@@ -135,7 +135,7 @@ export function createNoiseBatch(
   return { places, spares, evaluate, anchorOf: (coordinate) => Math.round(coordinate / anchorStep) * anchorStep };
 }
 
-/** Turns `noise`, in place, into `base` + `amplitude` * `noise` + `bias`. No base means 0. */
+/** Gives `base` + `amplitude` * `noise` + `bias`, in the kernel's memory and so until its next use. No base means 0. */
 export function scaleNoise(noise: Float32Array, amplitude: number, bias: number, base?: Float32Array): Float32Array {
   const { exports, scratch } = noiseKernel();
   const [values, sums] = scratch(noise.length, noise.length);
@@ -143,6 +143,5 @@ export function scaleNoise(noise: Float32Array, amplitude: number, bias: number,
   if (base) sums.set(base);
   else sums.fill(0);
   exports.addScaled(values.byteOffset, sums.byteOffset, noise.byteLength, amplitude, bias);
-  noise.set(sums);
-  return noise;
+  return sums;
 }

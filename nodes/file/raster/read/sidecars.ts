@@ -1,5 +1,5 @@
 /** The small files beside a raster that say what it cannot: Talus's manifest, Unreal's JSON, .prj and world files. */
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import { GEO_KEY, MODEL } from '../tiffTags.ts';
 import { readStart } from './bytes.ts';
@@ -9,20 +9,26 @@ import { asSingleBytes } from './text.ts';
 
 const MOST_BYTES = 2 ** 24;
 
-const length = z.number().positive();
-const count = z.int().positive();
-const spacing = z.union([length.transform((both): Vector2 => [both, both]), z.tuple([length, length])]);
+const length = z.number().check(z.positive());
+const count = z.int().check(z.positive());
+const spacing = z.union([
+  z.pipe(
+    length,
+    z.transform((both): Vector2 => [both, both]),
+  ),
+  z.tuple([length, length]),
+]);
 const geoKeys = z.record(z.string(), z.union([z.number(), z.string(), z.array(z.number())]));
 
 const MANIFEST = z.object({
-  target: z.string().optional(),
+  target: z.optional(z.string()),
   minHeight: z.number(),
   maxHeight: z.number(),
-  columns: count.optional(),
-  rows: count.optional(),
-  spacing: spacing.optional(),
-  origin: z.tuple([z.number(), z.number()]).optional(),
-  georeference: z.object({ x: z.number(), y: z.number(), scaleX: length, scaleY: length, geoKeys }).optional(),
+  columns: z.optional(count),
+  rows: z.optional(count),
+  spacing: z.optional(spacing),
+  origin: z.optional(z.tuple([z.number(), z.number()])),
+  georeference: z.optional(z.object({ x: z.number(), y: z.number(), scaleX: length, scaleY: length, geoKeys })),
 });
 export type Manifest = z.infer<typeof MANIFEST>;
 

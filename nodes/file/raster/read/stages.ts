@@ -43,7 +43,7 @@ export const readBlock = blockStage<{ stored: Float32Array | undefined }, Mosaic
       columns: pick(window.column, window.columns, mosaic.columns),
       rows: pick(window.row, window.rows, mosaic.rows),
     };
-    const height = new Float32Array(sampleCount(window)).fill(Number.NaN);
+    const height = context.scratch(sampleCount(window)).fill(Number.NaN);
     let complete = false;
     for (const tile of mosaic.tiles.filter((candidate) => touches(candidate, picks))) {
       context.checkCancelled();
