@@ -10,8 +10,12 @@ import { openCook } from './openCook.ts';
 import { Store } from './store.ts';
 
 const MIB = 2 ** 20;
-/** The rest of the memory budget is for the threads' heaps and what running stages hold. */
-const CACHE_SHARE = 0.5;
+/** What a thread takes for its code and heap, in MiB. */
+const THREAD_MEMORY = 64;
+
+/** Half of what the threads leave; the other half is for what running stages hold. */
+const cacheBytes = (memory: number, threads: number): number =>
+  MIB * Math.max((memory - THREAD_MEMORY * (threads + 1)) / 2, memory / 4);
 
 export interface RuntimeOptions {
   readonly registry: Registry;
@@ -36,7 +40,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const disk = options.cache === undefined ? undefined : new DiskCache(options.cache, cacheSize * MIB);
   const { root = () => undefined } = options;
   const workers = new WorkerPool(threads, options.startThread);
-  const store = new Store(new MemoryCache(memory * MIB * CACHE_SHARE), disk, workers);
+  const store = new Store(new MemoryCache(cacheBytes(memory, threads)), disk, workers);
   const context = { registry, store, records: new Records(disk), build, blockSize, memory: memory * MIB, root };
   return {
     registry,

@@ -15,8 +15,8 @@ export function createFieldReader(info: FieldInfo, source: BlockSource, wait: Wa
     if (!info.layers.includes(layer)) throw missingLayer(layer, info.layers);
     return layer;
   };
-  const fetch = async (window: Window, layers = info.layers, outside?: Outside): Promise<Samples> =>
-    readWindow(source, window, layers.map(known), outside);
+  const fetch = async (window: Window, layers = info.layers, outside?: Outside, spares?: Float32Array[]) =>
+    readWindow(source, window, layers.map(known), outside, spares);
 
   return {
     ...info,
@@ -26,13 +26,17 @@ export function createFieldReader(info: FieldInfo, source: BlockSource, wait: Wa
 
     async *stream(windows, layers) {
       const ahead: { readonly samples: Promise<Samples>; readonly blocks: number }[] = [];
+      const spares: Float32Array[] = [];
       for (const window of windows) {
-        const samples = fetch(window, layers);
+        const samples = fetch(window, layers, undefined, spares);
         // A failure surfaces when its turn comes, not before.
         samples.catch(() => undefined);
         ahead.push({ samples, blocks: blocksTouching(grid, window).length });
         while (ahead.length > 1 && ahead.reduce((sum, read) => sum + read.blocks, 0) > readAhead) {
-          yield await wait(ahead.splice(0, 1)[0].samples);
+          const taken = await wait(ahead.splice(0, 1)[0].samples);
+          yield taken;
+          spares.push(...taken.layers.values());
+          spares.splice(0, spares.length - 2 * taken.layers.size);
         }
       }
       for (const read of ahead) yield await wait(read.samples);

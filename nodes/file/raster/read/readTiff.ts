@@ -36,7 +36,7 @@ function readSegments(directory: TiffDirectory, columns: number, rows: number): 
   };
 }
 
-/** Uncompressed strips as one segment a row, so that a file of one huge strip is read in parts too. */
+/** Uncompressed strips as one segment a row. */
 function splitIntoRows(strips: Segments, rows: number, planes: number, rowBytes: number): Segments {
   const perPlane = Math.ceil(rows / strips.rows);
   const offsets: number[] = [];
@@ -50,6 +50,17 @@ function splitIntoRows(strips: Segments, rows: number, planes: number, rowBytes:
     lengths.push(strips.lengths[strip] > 0 ? rowBytes : 0);
   }
   return { ...strips, rows: 1, offsets, lengths };
+}
+
+/** Uncompressed strips cut anew, so that a huge one is read in parts, and thin ones that lie end to end in one read. */
+function recut(strips: Segments, rows: number, planes: number, rowBytes: number): Segments {
+  const lines = splitIntoRows(strips, rows, planes, rowBytes);
+  const [start] = lines.offsets;
+  const endToEnd = lines.offsets.every((offset, line) => lines.lengths[line] > 0 && offset === start + line * rowBytes);
+  if (!endToEnd || planes > 1) return lines;
+  const offsets = lines.offsets.filter((_, line) => line % LEAST_CHUNK_ROWS === 0);
+  const lengths = offsets.map((_, index) => Math.min(LEAST_CHUNK_ROWS, rows - index * LEAST_CHUNK_ROWS) * rowBytes);
+  return { ...strips, rows: LEAST_CHUNK_ROWS, offsets, lengths };
 }
 
 /** Gives a function from a segment's stored bytes to the samples of its first `rows` rows. */
@@ -129,8 +140,8 @@ export const readTiff: RasterReader = async (file, options) => {
     perRow: (segments.columns * pixels.channels) / planes,
   };
   checkSampleLayout(layout);
-  if (uncompressed && across === 1 && segments.rows > LEAST_CHUNK_ROWS) {
-    segments = splitIntoRows(segments, header.rows, planes, Math.ceil((layout.perRow * layout.bits) / 8));
+  if (uncompressed && across === 1) {
+    segments = recut(segments, header.rows, planes, Math.ceil((layout.perRow * layout.bits) / 8));
   }
   const chunkRows = segments.rows * (across === 1 ? Math.ceil(LEAST_CHUNK_ROWS / segments.rows) : 1);
   checkChunk(segments.columns * chunkRows * pixels.channels);
