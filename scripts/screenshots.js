@@ -106,7 +106,7 @@ try {
     mkdirSync(join(home, 'settings'));
     writeFileSync(
       join(home, 'settings', 'settings.json'),
-      JSON.stringify({ viewportQuality: flags.quality, theme: flags.theme }),
+      JSON.stringify({ viewportQuality: flags.quality, viewportDrafts: false, theme: flags.theme }),
     );
     const engine = await superviseEngine({
       startFile,

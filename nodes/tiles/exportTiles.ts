@@ -3,7 +3,7 @@ import { port } from '../../graph-runtime/node/port.ts';
 import { measureWindow } from './export/heightRange.ts';
 import { layOut, manifestPath } from './export/layout.ts';
 import { checkTileParams, tileParams } from './export/params.ts';
-import { splitPoints } from './export/points.ts';
+import { packPoints, splitPoints } from './export/points.ts';
 import { planTileSet } from './export/tileSet.ts';
 import { writeTile } from './export/writeTile.ts';
 import { tilingOf } from './tiling.ts';
@@ -22,7 +22,7 @@ export const exportTiles = defineNode({
   },
   outputs: { out: port.sameAs('in', 'The input, unchanged.') },
   params: tileParams,
-  stages: [measureWindow, splitPoints, writeTile],
+  stages: [measureWindow, splitPoints, packPoints, writeTile],
   inEveryShard: true,
   claims: (params) => [manifestPath(params)],
   check: checkTileParams,

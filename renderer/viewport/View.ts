@@ -4,7 +4,7 @@ import { createStore } from 'zustand';
 import { messageOf } from '../../graph-runtime/errors.ts';
 import { useCook } from '../state/cook.ts';
 import { useDocument } from '../state/document.ts';
-import { useSettings } from '../state/settings.ts';
+import { getSetting, useSettings } from '../state/settings.ts';
 import { getTheme } from '../theme/theme.ts';
 import { createLens } from './camera/lens.ts';
 import { framing, useOrbit, VIEWS } from './camera/orbit.ts';
@@ -138,9 +138,18 @@ export class View {
       this.movedAt = undefined;
       if (this.shadowsOf(this.frame) !== this.shadowsCast) this.stale = { picture: true, shadows: true };
     }
-    if (this.stale.picture && !this.stage.drawing) this.draw();
+    if (this.stale.picture && !this.stage.drawing && !this.skipsDraft()) this.draw();
     if (this.stale.picture || this.stage.drawing || this.movedAt !== undefined) this.schedule();
     else this.report(!this.cast.busy);
+  }
+
+  /** Screenshots switch drafts off: in software, the pictures of a terrain that is still arriving take minutes. */
+  private skipsDraft(): boolean {
+    if (getSetting('viewportDrafts', true)) return false;
+    this.frameIfLost();
+    for (const drawing of this.cast.all) drawing.prepare(this.frame);
+    this.setup.canvas.dataset.showing = this.cast.showing ?? '';
+    return this.cast.busy;
   }
 
   /** The part of what shadows depend on that a move of the camera can change. */

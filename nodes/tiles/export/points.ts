@@ -1,123 +1,124 @@
-/** The points of a tile: what stands where, as a table in the target's own axes and units. */
+/** The points of a tile: what stands where. */
 import type { Attribute } from '../../../graph-runtime/data/attribute.ts';
 import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { windowBounds } from '../../../graph-runtime/data/lattice.ts';
-import { NO_ROTATION } from '../../../graph-runtime/maths/quaternion.ts';
 import { hashInts } from '../../../graph-runtime/maths/random.ts';
 import type { Lazy, Planner } from '../../../graph-runtime/node/plan.ts';
 import { stage } from '../../../graph-runtime/node/stage.ts';
-import type { Target } from '../../file/target.ts';
-import { coveredLattice, type Tiling, tileAt } from '../tiling.ts';
+import { coveredLattice, type Tiling, tileAt, tileWindow } from '../tiling.ts';
 
 /** Per point: position, rotation (x, y, z, w) and scale. */
-const STRIDE = 10;
+export const STRIDE = 10;
 
 export interface TilePoints {
+  /** NaN, until `withIds`, for a point that has none of its own. */
   readonly ids: Float64Array;
-  readonly assets: readonly string[];
+  /** Into `names`. */
+  readonly assets: Uint32Array;
+  readonly names: readonly string[];
   readonly transforms: Float32Array;
 }
 
-interface Placement {
-  readonly id: number | undefined;
-  readonly asset: string;
-  readonly transform: readonly number[];
-}
-
-const valuesAt = (values: ArrayLike<number>, element: number, size: number): number[] =>
-  Array.from({ length: size }, (_, component) => values[element * size + component]);
-
-function* placementsOf({ positions, attributes, instances }: Geometry): Iterable<Placement> {
+/** The loose points, and then each set of instances. */
+function placementsOf({ positions, attributes, instances }: Geometry): TilePoints {
   const find = (type: Attribute['type'], ...names: string[]): Attribute | undefined =>
     names.map((name) => attributes.point.get(name)).find((attribute) => attribute?.type === type);
-  const [ids, assets] = [find('int', 'id'), find('string', 'asset', 'name')];
-  const [turns, scales, sizes] = [find('vector4', 'orient', 'rot'), find('vector3', 'scale'), find('float', 'pscale')];
-  for (let point = 0; point < positions.length / 3; point++) {
-    const scale = (scales ? valuesAt(scales.values, point, 3) : [1, 1, 1]).map(
-      (along) => along * (sizes?.values[point] ?? 1),
-    );
-    yield {
-      id: ids?.values[point],
-      asset: assets?.type === 'string' ? assets.strings[assets.values[point]] : '',
-      transform: [
-        ...valuesAt(positions, point, 3),
-        ...(turns ? valuesAt(turns.values, point, 4) : NO_ROTATION),
-        ...scale,
-      ],
-    };
-  }
-  for (const { name, positions: places, rotations, scales: stretches } of instances) {
-    for (let copy = 0; copy < places.length / 3; copy++) {
-      const transform = [
-        ...valuesAt(places, copy, 3),
-        ...valuesAt(rotations, copy, 4),
-        ...valuesAt(stretches, copy, 3),
-      ];
-      yield { id: undefined, asset: name, transform };
+  const [own, labels, sizes] = [find('int', 'id'), find('string', 'asset', 'name'), find('float', 'pscale')];
+  const loose = {
+    positions,
+    rotations: find('vector4', 'orient', 'rot')?.values,
+    scales: find('vector3', 'scale')?.values,
+  };
+  const sets = [loose, ...instances];
+  const count = sets.reduce((sum, set) => sum + set.positions.length / 3, 0);
+  const looseNames = labels?.type === 'string' ? labels.strings : [''];
+  const ids = new Float64Array(count).fill(Number.NaN);
+  const assets = new Uint32Array(count);
+  const transforms = new Float32Array(count * STRIDE);
+  let row = 0;
+  for (const [index, set] of sets.entries()) {
+    for (let point = 0; point < set.positions.length / 3; point++, row++) {
+      const size = set === loose ? (sizes?.values[point] ?? 1) : 1;
+      for (let axis = 0; axis < 3; axis++) {
+        transforms[row * STRIDE + axis] = set.positions[point * 3 + axis];
+        transforms[row * STRIDE + 3 + axis] = set.rotations?.[point * 4 + axis] ?? 0;
+        transforms[row * STRIDE + 7 + axis] = (set.scales?.[point * 3 + axis] ?? 1) * size;
+      }
+      transforms[row * STRIDE + 6] = set.rotations?.[point * 4 + 3] ?? 1;
+      assets[row] = set === loose ? (labels?.values[point] ?? 0) : looseNames.length + index - 1;
     }
   }
+  if (own) ids.set(own.values);
+  return { ids, assets, names: [...looseNames, ...instances.map(({ name }) => name)], transforms };
 }
 
-/** 53 bits from the place in plan, so that it outlasts changes to the ground and to other points. */
-function idFromPlace([x, , z]: readonly number[], taken: Set<number>): number {
-  const [bitsX, bitsZ] = new Int32Array(Float32Array.of(x, z).buffer);
-  for (let repeat = 0; ; repeat++) {
-    const id = (hashInts(1, bitsX, bitsZ, repeat) >>> 11) * 0x100000000 + hashInts(2, bitsZ, bitsX, repeat);
-    if (taken.has(id)) continue;
-    taken.add(id);
-    return id;
-  }
-}
-
-function pack(placements: readonly Placement[]): TilePoints {
+/** 53 bits from the place in plan, so that an id outlasts changes to the ground and to other points. */
+function withIds(points: TilePoints): TilePoints {
+  const bits = new Int32Array(points.transforms.buffer);
   const taken = new Set<number>();
+  const ids = points.ids.map((own, point) => {
+    const [bitsX, bitsZ] = [bits[point * STRIDE], bits[point * STRIDE + 2]];
+    for (let repeat = 0; Number.isNaN(own); repeat++) {
+      const id = (hashInts(1, bitsX, bitsZ, repeat) >>> 11) * 0x100000000 + hashInts(2, bitsZ, bitsX, repeat);
+      if (taken.has(id)) continue;
+      taken.add(id);
+      return id;
+    }
+    return own;
+  });
+  return { ...points, ids };
+}
+
+/** Only the names in use are kept, so that a new asset elsewhere leaves this tile as it is. */
+function pick({ ids, assets, names, transforms }: TilePoints, rows: readonly number[]): TilePoints {
+  const used = new Map([...new Set(rows.map((row) => assets[row]))].map((asset, index) => [asset, index]));
+  const picked = new Float32Array(rows.length * STRIDE);
+  for (const [index, row] of rows.entries())
+    picked.set(transforms.subarray(row * STRIDE, (row + 1) * STRIDE), index * STRIDE);
   return {
-    ids: Float64Array.from(placements, ({ id, transform }) => id ?? idFromPlace(transform, taken)),
-    assets: placements.map(({ asset }) => asset),
-    transforms: Float32Array.from(placements.flatMap(({ transform }) => transform)),
+    ids: Float64Array.from(rows, (row) => ids[row]),
+    assets: Uint32Array.from(rows, (row) => used.get(assets[row]) as number),
+    names: [...used.keys()].map((asset) => names[asset]),
+    transforms: picked,
   };
 }
 
 export const splitPoints = stage('tiles.points', ({ points }: { points: Geometry }, tiling: Tiling, context) => {
   const { min, max } = windowBounds(coveredLattice(tiling));
-  const byTile = Array.from({ length: tiling.columns * tiling.rows }, (): Placement[] => []);
+  const all = placementsOf(points);
+  const byTile = Array.from({ length: tiling.columns * tiling.rows }, (): number[] => []);
   let outside = 0;
-  for (const placement of placementsOf(points)) {
-    const [x, , z] = placement.transform;
+  for (let row = 0; row < all.ids.length; row++) {
+    const [x, z] = [all.transforms[row * STRIDE], all.transforms[row * STRIDE + 2]];
     const inside =
       x >= Math.fround(min[0]) && x <= Math.fround(max[0]) && z >= Math.fround(min[2]) && z <= Math.fround(max[2]);
-    if (inside) byTile[tileAt(tiling, x, z)].push(placement);
+    if (inside) byTile[tileAt(tiling, x, z)].push(row);
     else outside++;
   }
   if (outside > 0) context.warn(`Points that lie outside the map are left out: ${outside} of them.`);
-  return Object.fromEntries(byTile.map((placements, tile) => [String(tile), pack(placements)]));
+  return Object.fromEntries(byTile.map((rows, tile) => [String(tile), withIds(pick(all, rows))]));
 });
 
-/** Each tile's points are identified by content, so moving one point rewrites one tile. */
+export const packPoints = stage('tiles.pack', ({ points }: { points: Geometry }, _args: null) => ({
+  packed: withIds(placementsOf(points)),
+}));
+
+/**
+ * Scattered points are cooked with their tile, and no others exist meanwhile. Any other points are cooked whole and
+ * dealt out; each tile's are identified by content, so moving one point rewrites one tile.
+ */
 export function planTilePoints(
   points: Lazy<Geometry>,
   tiling: Tiling,
   plan: Planner,
 ): (tile: number) => Lazy<TilePoints> {
+  const { within } = points;
+  if (within) {
+    return (tile) => {
+      const own = within(windowBounds(tiling.lattice, tileWindow(tiling, tile)));
+      return plan.once(packPoints, { points: own }, null, { transient: true }).get('packed');
+    };
+  }
   const split = plan.once(splitPoints, { points }, tiling, { cutoff: true });
   return (tile) => split.get(String(tile));
-}
-
-type Convert = (transform: Float32Array) => ArrayLike<number>;
-
-/** Both engines are left-handed, and a mirror reverses the sense of a turn. */
-const AXES: Partial<Record<Target, Convert>> = {
-  unity: ([x, y, z, qx, qy, qz, qw, sx, sy, sz]) => [x, y, -z, -qx, -qy, qz, qw, sx, sy, sz],
-  unreal: ([x, y, z, qx, qy, qz, qw, sx, sy, sz]) => [x * 100, z * 100, y * 100, -qx, -qz, -qy, qw, sx, sz, sy],
-};
-
-const quoted = (text: string): string => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-
-export function pointsTable({ ids, assets, transforms }: TilePoints, target: Target): string {
-  const lines = assets.map((asset, point) => {
-    const transform = transforms.subarray(point * STRIDE, (point + 1) * STRIDE);
-    const numbers = Array.from(AXES[target]?.(transform) ?? transform, (value) => Number(value.toPrecision(9)));
-    return `${ids[point]},${quoted(asset)},${numbers.join()}\n`;
-  });
-  return `id,asset,x,y,z,qx,qy,qz,qw,sx,sy,sz\n${lines.join('')}`;
 }

@@ -14,7 +14,8 @@ import { flipRows } from '../../file/raster/write/rows.ts';
 import { coveredLattice, tileWindow } from '../tiling.ts';
 import { describeMisfit, fitsIn } from './heightRange.ts';
 import { fileOfTile, HOLE, inFolder, type TileImage, type TileLayout } from './layout.ts';
-import { pointsTable, type TilePoints } from './points.ts';
+import type { TilePoints } from './points.ts';
+import { pointsTable } from './pointsTable.ts';
 
 interface TileJob {
   readonly folder: string;
