@@ -19,8 +19,16 @@ function withoutPaths(this: object, key: string, value: unknown): unknown {
   return key === 'path' && 'fingerprint' in this ? undefined : value;
 }
 
+function isPlain(value: unknown): boolean {
+  if (typeof value === 'number') return Number.isFinite(value);
+  if (typeof value !== 'object' || value === null) return typeof value !== 'function';
+  if (value instanceof Map || 'fingerprint' in value) return false;
+  return (Array.isArray(value) ? value : Object.values(value)).every(isPlain);
+}
+
 export function hashJson(value: unknown): string {
-  return hash(JSON.stringify(value, withoutPaths));
+  // A replacer makes `stringify` several times slower, and most values need none.
+  return hash(isPlain(value) ? JSON.stringify(value) : JSON.stringify(value, withoutPaths));
 }
 
 function feed(value: unknown): void {

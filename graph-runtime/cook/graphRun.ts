@@ -207,7 +207,8 @@ export class GraphRun {
         repeated: this.run.repeated ?? false,
       },
       {
-        ...upstream,
+        recipe: upstream.recipe,
+        writeSources: upstream.writeSources,
         async file(wanted) {
           const file = await cook.inputFiles.find(wanted);
           if (file) fingerprints.push(file.fingerprint);

@@ -71,7 +71,6 @@ function planPerLevel({ log }: NodeContext, info: FieldInfo, planLevel: (level: 
 export function createPlanner(node: NodeContext, surroundings: Surroundings): Writer {
   const { cook, log } = node;
   const planner: Writer = {
-    ...surroundings,
     memory: cook.memory,
     width: cook.store.workers.size + 1,
     folder: cook.folder,
@@ -140,6 +139,9 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
       const inputs = { before: { field: before, layers: kept }, after: { field: after }, mask: weights };
       return before.withLayers(planner.blocks(applyMask, { like: before, writes: after.layers, inputs, args: null }));
     },
+
+    // Last, since each property that follows a spread is added the slow way.
+    ...surroundings,
   };
   return planner;
 }
