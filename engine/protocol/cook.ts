@@ -24,6 +24,8 @@ export interface CookActivity {
   readonly progress: Progress;
   /** Whether anything is still waiting for this cook. */
   readonly busy: boolean;
+  /** What a farm is waiting for, until its work begins. */
+  readonly notice?: string;
 }
 
 /** The editor picks a cook's id. A cook ends when it is closed, or when the socket that opened it does. */

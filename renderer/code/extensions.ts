@@ -50,7 +50,7 @@ export function editingExtensions(singleLine: boolean, { commit, revert }: Hooks
       ...defaultKeymap,
       ...historyKeymap,
     ]),
-    singleLine ? oneLineOnly : lineNumbers(),
+    singleLine ? oneLineOnly : [lineNumbers(), EditorView.lineWrapping],
   ];
 }
 

@@ -11,6 +11,7 @@ import { showPanel } from '../shell/docking.ts';
 import { useDocument } from '../state/document.ts';
 import { getCatalogue } from '../state/engine.ts';
 import { type ExportRun, startExport, useExport } from '../state/exportRun.ts';
+import { getSetting } from '../state/settings.ts';
 import { toast } from '../state/toasts.ts';
 import { tiledNodes } from '../tiles/tiling.ts';
 import { askConsent, needingConsent } from './consent.tsx';
@@ -96,15 +97,17 @@ interface ExportOptions {
   /** By path. Unset means every node that writes files. */
   readonly nodes?: readonly string[];
   readonly chooseFolder?: boolean;
-  /** The address of a farm to cook on. */
-  readonly farm?: string;
 }
 
 /** Tiles are exported in the background, with their map showing; anything else starts behind a dialog. */
-export async function runExports({ nodes, chooseFolder, farm }: ExportOptions = {}): Promise<void> {
+export async function runExports({ nodes, chooseFolder }: ExportOptions = {}): Promise<void> {
   if (useExport.getState().run?.state === 'running') return showExport();
   const { document: graph, file, folder } = useDocument.getState();
   if (!writesFiles(graph)) return toast('There is nothing to export yet: add an export node.');
+  const reached = nodes?.flatMap((path) => upstreamOf(graph, path));
+  const hasTiles = tiledNodes(graph).some((path) => reached?.includes(path) ?? true);
+  const farm = hasTiles && useExport.getState().onFarm ? getSetting('farm', '').trim() : undefined;
+  if (farm === '') return toast('Give the farm’s address in the Tiles panel, or untick “On the farm”.');
   const out =
     chooseFolder || !file
       ? await pickPath({ title: 'Export to a folder', mode: 'folder', folder: workingFolder() })
@@ -114,7 +117,6 @@ export async function runExports({ nodes, chooseFolder, farm }: ExportOptions = 
   const allowCommands = commands.length > 0;
   if (allowCommands && !(await askConsent({ graph, folder, out }, commands))) return;
   startExport({ graph, folder, out, farm, allowCommands }, nodes).then(announce);
-  const reached = nodes?.flatMap((path) => upstreamOf(graph, path));
-  if (tiledNodes(graph).some((path) => reached?.includes(path) ?? true)) showPanel('tiles');
+  if (hasTiles) showPanel('tiles');
   else await showExport();
 }

@@ -30,7 +30,7 @@ import { NOTHING_PICKED, useNetwork } from './state.ts';
 import { useConnecting } from './useConnecting.ts';
 import { useDragging } from './useDragging.ts';
 import { usePasting } from './usePasting.ts';
-import { LEAST_ZOOM, READABLE_ZOOM, useView, viewportFor } from './useView.ts';
+import { LEAST_ZOOM, MINIMAP_SIZE, READABLE_ZOOM, useView, viewportFor } from './useView.ts';
 import { LooseWire, Wire } from './Wire.tsx';
 
 /** The keys belong to the command registry, so React Flow's own are off. */
@@ -56,7 +56,6 @@ const SETTINGS: ReactFlowProps<FlowNode, WireEdge> = {
   proOptions: { hideAttribution: true },
 };
 
-const MINIMAP_SIZE = { width: 132, height: 72 };
 const minimapColour = (node: FlowNode): string =>
   node.type === 'operator' ? (node.data.colour ?? familyStyle(node.data.type?.family).colour) : 'var(--surface-hover)';
 

@@ -18,6 +18,7 @@ import { KIND_WORDS, outputKinds } from '../../graph-runtime/document/wiring.ts'
 import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
 import type { PortSpecs } from '../../graph-runtime/node/port.ts';
 import { type SearchItem, SearchList } from '../controls/SearchList.tsx';
+import { HelpText } from '../parameters/NodeDetails.tsx';
 import { usePresets } from '../presets/library.ts';
 import { nodeNameFor } from '../state/placeNode.ts';
 import { currentScope } from '../state/site.ts';
@@ -86,9 +87,7 @@ function OfferHelp({ offer: { detail, help, node } }: { offer: Offer }) {
   );
   return (
     <div className="offer-help">
-      <p>
-        {detail} {help}
-      </p>
+      <HelpText text={[detail, help].join(' ')} />
       {takes.length > 0 && <small>Takes {takes.join(', ')}.</small>}
     </div>
   );

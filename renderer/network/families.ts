@@ -3,9 +3,11 @@ import {
   Code,
   Droplets,
   File,
+  Grid3x3,
   type LucideIcon,
   Mountain,
   MountainSnow,
+  Palette,
   Route,
   Shapes,
   Spline,
@@ -34,6 +36,7 @@ const FAMILIES = new Map<string, readonly [LucideIcon, string]>([
   ['terrain', [Mountain, SWATCHES.Green]],
   ['erosion', [Droplets, SWATCHES.Orange]],
   ['landscape', [MountainSnow, SWATCHES.Green]],
+  ['look', [Palette, SWATCHES.Yellow]],
   ['water', [Waves, SWATCHES.Teal]],
   ['mask', [SquareDashed, SWATCHES.Red]],
   ['curve', [Spline, SWATCHES.Blue]],
@@ -45,6 +48,7 @@ const FAMILIES = new Map<string, readonly [LucideIcon, string]>([
   ['volume', [Box, SWATCHES.Violet]],
   ['script', [Code, SWATCHES.Yellow]],
   ['flow', [Workflow, SWATCHES.Grey]],
+  ['tiles', [Grid3x3, SWATCHES.Pink]],
   ['file', [File, SWATCHES.Pink]],
 ]);
 

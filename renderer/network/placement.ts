@@ -4,12 +4,13 @@ import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { moveNodes, NODE_PITCH, positionOf } from '../../graph-runtime/document/edits/layout.ts';
 import type { Scope } from '../../graph-runtime/document/params.ts';
 import type { Graph } from '../../graph-runtime/document/types.ts';
-import { type Box, boxAround, NODE_WIDTH, overlap, portOffset } from './metrics.ts';
+import { type Box, boxAround, NODE_WIDTH, nodeHeight, overlap, portOffset } from './metrics.ts';
 import { type Run, type Wiring, wiringOf } from './shapes.ts';
 
 export type Boxes = ReadonlyMap<string, Box>;
 
 const GAP = 20;
+const LEAST_HEIGHT = nodeHeight(0);
 /** Above this many nodes, the quicker ranking is used. */
 const MANY_NODES = 150;
 
@@ -25,12 +26,14 @@ export function arrange(
     // Dagre gives the sides of groups ranks of their own, which triples the gaps.
     ranksep: (NODE_PITCH[0] - NODE_WIDTH) / (groups.length > 0 ? 2 : 1),
     nodesep: GAP,
-    edgesep: groups.length > 0 ? 40 : 12,
+    edgesep: 40,
     ranker,
   });
   // Dagre keeps its nodes in plain objects, where a name such as `__proto__` would be lost.
   const ids = new Map(names.map((name, index) => [name, `n${index}`]));
-  for (const [name, id] of ids) dagre.setNode(id, { width: NODE_WIDTH, height: shapes.get(name)?.height });
+  const heightOf = (name: string) => shapes.get(name)?.height ?? LEAST_HEIGHT;
+  // Dagre lines up middles. With as much room above a tall node as it adds below, tops line up and wires run straight.
+  for (const [name, id] of ids) dagre.setNode(id, { width: NODE_WIDTH, height: 2 * heightOf(name) - LEAST_HEIGHT });
   for (const { source, target, inputRow } of runs.toSorted((a, b) => a.inputRow - b.inputRow)) {
     const [from, to] = [ids.get(source), ids.get(target)];
     if (from && to && from !== to) dagre.setEdge(from, to, { weight: inputRow === 0 ? 3 : 1 });
@@ -41,9 +44,9 @@ export function arrange(
     for (const name of members) dagre.setParent(ids.get(name) as string, `group${at}`);
   }
   layout(dagre);
-  const boxes = [...ids.values()].map((id): Box => {
-    const { x, y, width, height } = dagre.node(id);
-    return { x: x - width / 2, y: y - height / 2, width, height };
+  const boxes = [...ids].map(([name, id]): Box => {
+    const { x, y, width } = dagre.node(id);
+    return { x: x - width / 2, y: y - LEAST_HEIGHT / 2, width, height: heightOf(name) };
   });
   const corner = boxAround(boxes);
   return new Map(

@@ -2,15 +2,17 @@ import { getViewportForBounds, useReactFlow, type Viewport } from '@xyflow/react
 import { type RefObject, useMemo } from 'react';
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { rounded } from '../../graph-runtime/document/edits/layout.ts';
+import { getSetting } from '../state/settings.ts';
 import { currentScope } from '../state/site.ts';
 import { boxOfAnnotation } from './frames.ts';
-import { type Box, boxAround } from './metrics.ts';
+import { type Box, boxAround, overlap } from './metrics.ts';
 import { boxesOf } from './placement.ts';
 import type { Spot } from './state.ts';
 
 export const LEAST_ZOOM = 0.08;
 /** Below this, names cannot be read: nodes are drawn plainly and load no thumbnail. */
 export const READABLE_ZOOM = 0.35;
+export const MINIMAP_SIZE = { width: 132, height: 72 };
 const MARGIN = 24;
 
 /** The part of the network that is on screen, and the pointer in it. */
@@ -35,9 +37,26 @@ function boxOfEverything(): Box | undefined {
   return boxes.length > 0 ? boxAround(boxes) : undefined;
 }
 
-export function viewportFor(panel: { width: number; height: number }, box = boxOfEverything()): Viewport {
+/** Frames a box, leaving no node under the minimap. */
+export function viewportFor({ width, height }: { width: number; height: number }, box = boxOfEverything()): Viewport {
   if (!box) return { x: MARGIN, y: MARGIN, zoom: 1 };
-  return getViewportForBounds(box, panel.width, panel.height, LEAST_ZOOM, 1, `${MARGIN}px`);
+  const fit = (right: number, bottom: number) => {
+    const padding = { left: `${MARGIN}px`, top: `${MARGIN}px`, right: `${right}px`, bottom: `${bottom}px` } as const;
+    return getViewportForBounds(box, width, height, LEAST_ZOOM, 1, padding);
+  };
+  const whole = fit(MARGIN, MARGIN);
+  const [wide, high] = [MINIMAP_SIZE.width + MARGIN, MINIMAP_SIZE.height + MARGIN];
+  const { x, y, zoom } = whole;
+  const corner = {
+    x: (width - wide - x) / zoom,
+    y: (height - high - y) / zoom,
+    width: wide / zoom,
+    height: high / zoom,
+  };
+  const isCovered = [...boxesOf(currentScope()).values()].some((node) => overlap(node, box) && overlap(node, corner));
+  if (!isCovered || !getSetting('network.minimap', true)) return whole;
+  const [beside, above] = [fit(wide, MARGIN), fit(MARGIN, high)];
+  return beside.zoom > above.zoom ? beside : above;
 }
 
 export function useView(canvas: RefObject<HTMLElement | null>): View {

@@ -16,11 +16,14 @@ export interface ExportRun {
   readonly report: CookReport;
   /** Why the run as a whole failed. A node's own failure is in the report. */
   readonly failure?: string;
+  /** What a farm is waiting for. */
+  readonly notice?: string;
   readonly elapsedMs: number;
   cancel(): void;
 }
 
-export const useExport = create<{ run?: ExportRun }>(() => ({}));
+/** `onFarm` sends exports of tiles to the farm, however they are started. It is not kept, so no start surprises. */
+export const useExport = create<{ run?: ExportRun; onFarm: boolean }>(() => ({ onFarm: false }));
 
 /** Resolves when it is over, however it ends. */
 export async function startExport(request: ExportRun['request'], nodes?: readonly string[]): Promise<ExportRun> {
@@ -44,8 +47,8 @@ export async function startExport(request: ExportRun['request'], nodes?: readonl
     useExport.setState({ run });
   }
   update({});
-  const stopListening = onEngineEvent('cook.activity', ({ cook: id, progress, report }) => {
-    if (id === cook.id) update({ progress, report });
+  const stopListening = onEngineEvent('cook.activity', ({ cook: id, progress, report, notice }) => {
+    if (id === cook.id) update({ progress, report, notice });
   });
   await cook.run(nodes).then(
     (report) => update({ report, state: report.ok ? 'done' : 'failed' }),

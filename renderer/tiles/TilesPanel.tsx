@@ -68,7 +68,8 @@ function RunFigures({ run, tiles }: { run: ExportRun; tiles?: TileReport }) {
           {left === undefined ? formatDuration(run.elapsedMs) : `about ${formatDuration(Math.max(left, 1000))} left`}
         </span>
       </h3>
-      <Gauge share={finished / (finished + counts.cooking + counts.waiting)} />
+      <Gauge share={finished / Math.max(finished + counts.cooking + counts.waiting, 1)} />
+      {run.state === 'running' && run.notice && <p className="muted">{run.notice}</p>}
       <ul className="tile-counts">
         {Object.entries(counts)
           .filter(([status, count]) => count > 0 || status !== 'skipped')
@@ -99,12 +100,12 @@ function TileFigures({ tile, tiling, tiles }: { tile: number; tiling: Tiling; ti
 
 function ExportControls({ node, run }: { node: string; run?: ExportRun }) {
   const farm = useSetting<string>('farm', '');
-  const [onFarm, setOnFarm] = useState(false);
-  const start = () => attempt(() => runExports({ nodes: [node], farm: onFarm ? farm.trim() : undefined }));
+  const onFarm = useExport((state) => state.onFarm);
+  const start = () => attempt(() => runExports({ nodes: [node] }));
   return (
     <>
       <label>
-        <input type="checkbox" checked={onFarm} onChange={() => setOnFarm(!onFarm)} />
+        <input type="checkbox" checked={onFarm} onChange={() => useExport.setState({ onFarm: !onFarm })} />
         On the farm
       </label>
       {onFarm && (

@@ -1,12 +1,22 @@
 import { Box3, Vector3 } from 'three';
+import { create } from 'zustand';
 import { layerOf } from '../../graph-runtime/data/field.ts';
 import { windowCovering } from '../../graph-runtime/data/lattice.ts';
 import { cropValues } from '../../graph-runtime/data/sampling.ts';
 import type { Bounds } from '../../graph-runtime/data/vector.ts';
 import type { Overview } from '../inspect/layer/readLayer.ts';
 import { statisticsOf } from '../inspect/layer/shading.ts';
-import { revealNode } from '../state/document.ts';
+import { revealNode, useDocument } from '../state/document.ts';
 import { framing, useOrbit } from '../viewport/camera/orbit.ts';
+
+interface PreviewedTile {
+  readonly node: string;
+  readonly bounds: Bounds;
+  /** The document's `opened`. */
+  readonly opened: number;
+}
+
+export const usePreviewedTile = create<{ tile?: PreviewedTile }>(() => ({}));
 
 /** Shows the node and frames one tile of it. The viewport streams, so little more than that tile is cooked. */
 export function previewTile(node: string, bounds: Bounds, ground: Overview | undefined): void {
@@ -17,5 +27,6 @@ export function previewTile(node: string, bounds: Bounds, ground: Overview | und
     ({ low: box.min.y, high: box.max.y } = statisticsOf(heights));
   }
   revealNode(node);
+  usePreviewedTile.setState({ tile: { node, bounds, opened: useDocument.getState().opened } });
   useOrbit.setState(framing(useOrbit.getState(), box, 1));
 }

@@ -3,6 +3,7 @@ import { type PointerEvent, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { usePanelVisible } from '../shell/panelVisibility.ts';
+import { TileOutline } from '../tiles/TileOutline.tsx';
 import { pixelOf } from './camera/drag.ts';
 import { zoomByWheel } from './camera/navigation.ts';
 import { GeometryDrawing } from './geometry/GeometryDrawing.ts';
@@ -29,6 +30,7 @@ function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
   return (
     <>
       <Labels view={view} frame={frame} />
+      <TileOutline view={view} frame={frame} />
       <Handles view={view} frame={frame} cursor={cursor} />
       <div className="viewport-corner viewport-top-left">
         {subjects.length > 0 && (

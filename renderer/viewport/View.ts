@@ -7,7 +7,7 @@ import { useDocument } from '../state/document.ts';
 import { getSetting, useSettings } from '../state/settings.ts';
 import { getTheme } from '../theme/theme.ts';
 import { createLens } from './camera/lens.ts';
-import { framing, useOrbit, VIEWS } from './camera/orbit.ts';
+import { framing, type Orbit, useOrbit, VIEWS } from './camera/orbit.ts';
 import { chooseQuality, useOptions } from './options.ts';
 import { usePicked } from './picked.ts';
 import { Cast } from './scene/Cast.ts';
@@ -51,6 +51,8 @@ export class View {
   private stale = { picture: true, shadows: true };
   private shadowsCast = '';
   private movedAt: number | undefined;
+  /** The camera as it was framed for a new document, until the rest of the first picture has arrived. */
+  private provisional: Orbit | undefined;
   private scheduled = 0;
   private pictures = 0;
 
@@ -172,10 +174,11 @@ export class View {
   private frameIfLost(): void {
     const { main, showing, bounds } = this.cast;
     if (!this.setup.leads || !main || bounds.isEmpty()) return;
-    if (framedFor !== this.opened) {
+    if (framedFor !== this.opened || this.provisional === useOrbit.getState()) {
       framedFor = this.opened;
       useOrbit.setState(VIEWS.perspective);
       this.frameAll(bounds);
+      this.provisional = this.cast.loading ? useOrbit.getState() : undefined;
       this.movedAt = undefined;
     } else if (showing !== this.lastShown && !this.cast.busy) {
       const { lens } = this.frame;

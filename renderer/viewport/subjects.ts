@@ -70,11 +70,13 @@ export function displayedIn(graph: Graph): string | undefined {
   return names.find((name) => graph.nodes[name].type === 'output') ?? names.findLast((name) => !feeding.has(name));
 }
 
-function withContext(scope: Scope, path: readonly string[], shown: readonly Subject[]): Subject[] {
+/** Templates stay when the user goes into a subnet or loop, but for that node itself. The nearest come first. */
+function withContext(scope: Scope, path: readonly string[], shown: readonly Subject[], entered?: string): Subject[] {
   const context = Object.keys(scope.graph.nodes)
-    .filter((name) => own(scope.graph.layout?.nodes, name)?.template)
+    .filter((name) => name !== entered && own(scope.graph.layout?.nodes, name)?.template)
     .map((name) => subjectIn(scope, path, name, 'context'));
-  return [...shown, ...context.filter(({ target }) => !shown.some((subject) => subject.target === target))];
+  const all = [...shown, ...context.filter(({ target }) => !shown.some((subject) => subject.target === target))];
+  return scope.outer ? withContext(scope.outer.place, path.slice(0, -1), all, scope.outer.name) : all;
 }
 
 export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boolean): Subject[] {

@@ -2,7 +2,7 @@ import type { Cook, FieldResult, GeometryResult, Progress, Runtime } from '../..
 import { scopeOf } from '../../../graph-runtime/document/edits/site.ts';
 import { resolveValue } from '../../../graph-runtime/document/params.ts';
 import { Cancelled, messageOf } from '../../../graph-runtime/errors.ts';
-import type { Run } from '../../batch/runBatch.ts';
+import type { Kitchen, Run } from '../../batch/runBatch.ts';
 import { withFarm } from '../../farm/withFarm.ts';
 import { findProblems } from '../../graphFile.ts';
 import type {
@@ -22,6 +22,7 @@ const REPORT_INTERVAL_MS = 80;
 /** A cook that tells its editor what it is doing, a few times a second at most. */
 function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activity: CookActivity) => void) {
   let progress: Progress = { done: 0, total: 0 };
+  let notice: string | undefined;
   let waiting = 0;
   let closed = false;
   let reportIsDue = false;
@@ -31,22 +32,29 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
     reportIsDue = true;
     setTimeout(() => {
       reportIsDue = false;
-      if (!closed) tell({ report: cook.report(), progress, busy: waiting > 0 });
+      if (!closed) tell({ report: cook.report(), progress, busy: waiting > 0, notice });
     }, REPORT_INTERVAL_MS);
   };
   const onProgress = (latest: Progress) => {
     progress = latest;
+    notice = undefined;
+    reportSoon();
+  };
+  const onNotice = (message: string) => {
+    notice = message;
     reportSoon();
   };
   const { graph, folder, out, steps, allowCommands, farm } = request;
   const options = { folder, out, steps, allowCommands, onProgress };
   const local = runtime.open(graph, options);
   let writing: Run = local;
-  const run: Cook['run'] = (nodes) =>
-    withFarm(farm, runtime, (kitchen) => {
+  const run: Cook['run'] = (nodes) => {
+    const write = (kitchen: Kitchen | undefined) => {
       if (kitchen && !closed) writing = kitchen.open(graph, options);
       return writing.run(nodes);
-    });
+    };
+    return withFarm(farm, runtime, write, onNotice);
+  };
   const cook = { ...local, run, report: () => writing.report() };
 
   return {

@@ -99,9 +99,11 @@ function Summary({ profile: { stations, ground }, limit }: { profile: Profile; l
     <footer className="inspect-footer profile-summary">
       <span>Length {metres(lengthOf(stations))}</span>
       <span>Steepest {steepest.toFixed(1)}°</span>
-      <span className="swatch profile-steep">
-        {tooSteep > 0 ? `Too steep for ${metres(tooSteep)}` : 'Never too steep'}
-      </span>
+      {tooSteep > 0 ? (
+        <span className="swatch profile-steep">Too steep for {metres(tooSteep)}</span>
+      ) : (
+        <span>Never too steep</span>
+      )}
       {ground && <span className="swatch profile-cut">Cut up to {metres(deepestCut)}</span>}
       {ground && <span className="swatch profile-fill">Fill up to {metres(highestFill)}</span>}
     </footer>

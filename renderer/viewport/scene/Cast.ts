@@ -21,7 +21,8 @@ export class Cast {
   /** The path of the node that `main` shows. */
   showing: string | undefined;
   error: unknown;
-  private loading = false;
+  /** Whether some subject has no picture yet. */
+  loading = false;
   private readonly drawings = new Map<string, Drawing>();
   private following = new AbortController();
   private readonly host: DrawingHost;
