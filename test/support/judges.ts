@@ -1,12 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
+import { findProgram } from './findProgram.ts';
 
-export function findProgram(name) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]).find(existsSync);
-}
+export { findProgram };
 
 /** Skips the test, saying why, when an outside judge is absent. CI installs them all and allows no skip. */
 export function needProgram(context, name) {

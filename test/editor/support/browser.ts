@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { packageRoot } from '../../../graph-runtime/packageRoot.ts';
-import { findProgram } from '../../support/judges.ts';
+import { findProgram } from '../../support/findProgram.ts';
 
 const FLAGS = [
   '--use-angle=swiftshader',
