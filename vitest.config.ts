@@ -18,7 +18,7 @@ export default defineConfig({
           include: ['test/editor/**/*.test.ts'],
           fileParallelism: false,
           sequence: { groupOrder: 1 },
-          expect: { poll: { timeout: 60_000 } },
+          expect: { poll: { timeout: Number(process.env.TALUS_TEST_TIMEOUT ?? 60_000) } },
         },
       },
     ],

@@ -17,7 +17,7 @@ const graph = {
 };
 
 test('variations are previewed, cooked, applied and copied as a command', async () => {
-  const { page, panel, folder, document } = await openEditor({ graph });
+  const { page, panel, folder, document } = await openEditor({ graph, without: ['viewport'] });
   await page.getByRole('tab', { name: 'Batch' }).click();
   const batch = panel('batch');
   await batch.getByLabel('Parameter to vary').fill('seed');

@@ -41,7 +41,7 @@ const titled = (page, title) => expect.poll(() => page.title()).toBe(`${title} â
 const nodeNames = async (editor) => Object.keys((await editor.document()).nodes);
 
 test('the first start shows a copy of the road example, and later ones the start page', async () => {
-  const editor = await openEditor();
+  const editor = await openEditor({ size: { width: 800, height: 560 } });
   const { page, folder } = editor;
   await titled(page, 'Graded road');
   await expect.poll(async () => (await editor.reports()).carved?.status).toBe('cooked');
@@ -58,9 +58,10 @@ test('the first start shows a copy of the road example, and later ones the start
   expect(saved.nodes).toEqual(JSON.parse(readFileSync(join(packageRoot, 'examples', 'road.talus'), 'utf8')).nodes);
   await page.close();
 
-  const later = await openEditor({ folder });
+  const later = await openEditor({ folder, size: { width: 800, height: 560 } });
   const start = later.page.getByRole('dialog', { name: 'Start' });
-  await start.getByRole('button', { name: /^Graded road/ }).waitFor();
+  const picture = start.getByRole('button', { name: /^Graded road/ }).locator('img');
+  await expect.poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
   await start.getByRole('button', { name: /^mine\.talus/ }).click();
   await titled(later.page, 'mine.talus');
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openEditor } from './support/editor.ts';
 import { parametersOf } from './support/network.ts';
-import { cellsOf, openTab, textOf } from './support/panels.ts';
+import { cellsOf, openPanels, openTab, textOf } from './support/panels.ts';
 
 const wrangle = (input, code, more = {}) => ({ type: 'wrangle', inputs: { in: input }, params: { code, ...more } });
 const FLAT = { type: 'heightField', params: { size: [64, 64], spacing: 2 } };
@@ -66,11 +66,9 @@ test('the spreadsheet reaches the last of a million points, and of 400 million s
     line: { type: 'line', params: { segments: 999_999 } },
     shuffled: wrangle('line', 'i@rank = (@ptnum * 7 + 3) % 1000000;'),
   };
-  const editor = await openEditor({ graph: { nodes, layout: { display: 'flat' } } });
+  const editor = await openPanels({ spreadsheet: 600 }, { graph: { nodes, layout: { display: 'flat' } } });
   const { page } = editor;
-  await openTab(editor, 'layer', 'Layer view');
-  await openTab(editor, 'tiles', 'Tiles');
-  const sheet = await openTab(editor, 'spreadsheet', 'Spreadsheet');
+  const sheet = editor.panel('spreadsheet');
   const lastOf = (title) => async () => (await cellsOf(sheet, title)).at(-1);
 
   await editor.select('shuffled');
@@ -89,7 +87,7 @@ test('the spreadsheet reaches the last of a million points, and of 400 million s
   await sheet.getByRole('grid').evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
   await expect.poll(lastOf('Sample')).toBe('400040000');
   await expect.poll(lastOf('height')).toBe('12500.000');
-  expect((await editor.reports()).tilted.blocks.cooked).toBeLessThan(20);
+  await expect.poll(async () => (await editor.reports()).tilted?.blocks.cooked).toBeLessThan(20);
 
   await editor.select('flat');
   await sheet.getByLabel('Filter').fill('@P.x>30');
@@ -101,9 +99,9 @@ test('the layer view reads true values, and refines as it is zoomed', async () =
     flat: { type: 'heightField', params: { size: [2048, 2048], spacing: 1 } },
     tilted: wrangle('flat', '@height = @P.x / 2; @wet = @P.z > 0 ? 1 : 0;'),
   };
-  const editor = await openEditor({ graph: { nodes } });
+  const editor = await openPanels({ layer: 900 }, { graph: { nodes }, height: 480 });
   const { page } = editor;
-  const view = await openTab(editor, 'layer', 'Layer view');
+  const view = editor.panel('layer');
   await expect.poll(textOf(view)).toMatch(/Lowest\s+≈ -512\s+Mean\s+≈ 0\s+Highest\s+≈ 512/);
   await view.getByLabel('Layer', { exact: true }).selectOption('wet');
   await view.getByRole('img', { name: 'Histogram of wet' }).hover({ position: { x: 1, y: 20 } });
@@ -135,7 +133,10 @@ test('the profile shows cut, fill and what is too steep, and the cook times lead
     path: { type: 'curve', params: { points: PATH } },
     measured: { type: 'getSlope', inputs: { in: 'path' }, params: { maxSlope: 20 } },
   };
-  const editor = await openEditor({ graph: { nodes, layout: { nodes: { ground: { template: true } } } } });
+  const editor = await openEditor({
+    without: ['viewport'],
+    graph: { nodes, layout: { nodes: { ground: { template: true } } } },
+  });
   const { page } = editor;
   const profile = await openTab(editor, 'curve', 'Curve profile');
   await expect

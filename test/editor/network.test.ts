@@ -227,7 +227,7 @@ test('nodes show their status, a picture and what flows, and an error leads insi
   await network.node('outer').getByRole('button', { name: 'Go to the error' }).waitFor({ state: 'detached' });
   // The endless wrangle got no picture, and holds nothing up.
   await view('outer');
-  await expect.poll(() => network.node('outer').locator('output').innerText()).toMatch(/ms|cached/);
+  await expect.poll(() => network.node('outer').locator('output').innerText()).toMatch(/\d m?s|cached/);
   expect(await network.node('endless').locator('canvas').count()).toBe(0);
 });
 

@@ -164,6 +164,16 @@ test('a wrangle is typed, and the parameters that appear are moved and promoted'
   await network.select('input');
   await page.keyboard.press('s');
   await network.choose('wrangle');
+  await parameters.row('code').locator('.cm-content').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type('@P.y = quatern');
+  await page.getByRole('option', { name: /^quaternion/ }).waitFor();
+  await parameters.row('code').locator('.cm-lintRange-error').waitFor();
+  await parameters
+    .row('code')
+    .getByText(/^Line 1, column \d+/)
+    .waitFor();
+  await page.keyboard.press('Escape');
   await parameters.type('code', '@P.y = chf("lift") * chramp("shape", 1); @Cd = chramp("tint", 0.5);');
   await parameters.slide('lift', 0.6, 0.9);
   const { lift } = (await tool()).graph.nodes.wrangle.params.channels;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openEditor } from './support/editor.ts';
 import { networkOf, parametersOf } from './support/network.ts';
+import { changedShare, viewportOf } from './support/viewport.ts';
 
 function steepestIn(csv) {
   const points = csv
@@ -17,7 +18,8 @@ function steepestIn(csv) {
 }
 
 test('the road is built with mouse and keyboard, regraded, saved, reopened and exported', async () => {
-  const editor = await openEditor({ graph: { nodes: {} }, size: { width: 1100, height: 760 } });
+  const size = { width: 1100, height: 760 };
+  const editor = await openEditor({ graph: { nodes: {} }, size });
   const { page, folder, file } = editor;
   const [network, parameters] = [networkOf(editor), parametersOf(editor)];
   const addAfter = async (type) => {
@@ -51,18 +53,17 @@ test('the road is built with mouse and keyboard, regraded, saved, reopened and e
   await parameters.set('File', 'road.csv');
 
   await network.select('limitSlope');
-  await expect.poll(() => network.node('limitSlope').locator('output').innerText()).toMatch(/ms|cached/);
-  const picture = async () =>
-    (await editor.panel('viewport').locator('canvas').first().screenshot()).toString('base64');
-  await page.locator('.viewport-picture[data-state=settled][data-showing=limitSlope]').waitFor();
-  const before = await picture();
+  await expect.poll(() => network.node('limitSlope').locator('output').innerText()).toMatch(/\d m?s|cached/);
+  const view = viewportOf(editor);
+  await view.settled('limitSlope');
+  const before = await view.picture();
   await parameters.set('Max slope', 8);
-  await expect.poll(async () => (await picture()) === before).toBe(false);
+  await expect.poll(async () => changedShare(before, await view.picture())).toBeGreaterThan(0.001);
   await editor.save();
   const built = await editor.document();
   await page.close();
 
-  const reopened = await openEditor({ folder, file });
+  const reopened = await openEditor({ folder, file, size });
   expect(await reopened.document()).toEqual(built);
   await networkOf(reopened).select('export1');
   await reopened.panel('parameters').getByRole('button', { name: 'Export', exact: true }).click();

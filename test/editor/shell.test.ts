@@ -26,11 +26,16 @@ test('the shell is worked by keyboard, and remembers its theme and layout', asyn
   await tab.waitFor({ state: 'detached' });
   const saved = () => JSON.parse(readFileSync(join(folder, '.talus', 'settings', 'settings.json'), 'utf8'));
   await expect.poll(() => 'problems' in saved().layout.grid.panels).toBe(false);
+  const groupOf = (editor, title) =>
+    editor.page.locator('.dv-groupview', { has: editor.page.locator('.dv-tab', { hasText: title }) });
+  await page.locator('.dv-tab', { hasText: 'Spreadsheet' }).dragTo(editor.panel('network'));
+  await expect.poll(() => JSON.stringify(saved().layout)).toMatch(/"views":\[[^\]]*"network"[^\]]*"spreadsheet"/);
   await page.close();
 
   const again = await openEditor({ folder, file: editor.file });
   expect(await again.page.locator('html').getAttribute('data-theme')).toBe('light');
   expect(await again.page.locator('.dv-tab', { hasText: 'Problems' }).count()).toBe(0);
+  await groupOf(again, 'Network').getByText('Spreadsheet', { exact: true }).waitFor();
   await again.command('Reset layout');
   await again.page.locator('.dv-tab', { hasText: 'Problems' }).waitFor();
 });

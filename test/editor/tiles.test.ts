@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startFarm } from '../support/farm.ts';
 import { openEditor } from './support/editor.ts';
 import { parametersOf } from './support/network.ts';
-import { openTab, textOf } from './support/panels.ts';
+import { openPanels, openTab, textOf } from './support/panels.ts';
 
 const FLAT = { type: 'heightField', params: { size: [128, 128], spacing: 1 } };
 
@@ -15,7 +16,7 @@ test('the map shows the grid, names the tile that failed, and previews it', asyn
     tower: { type: 'wrangle', inputs: { in: 'flat' }, params: { code } },
     tiles: { type: 'exportTiles', inputs: { in: 'tower' }, params },
   };
-  const editor = await openEditor({ graph: { nodes } });
+  const editor = await openEditor({ graph: { nodes }, size: { width: 1000, height: 700 } });
   const { page, folder } = editor;
   const tiles = await openTab(editor, 'tiles', 'Tiles');
   await expect.poll(textOf(tiles)).toContain('4 × 4 tiles of 33²');
@@ -29,6 +30,7 @@ test('the map shows the grid, names the tile that failed, and previews it', asyn
   await map.click({ position: { x: width / 2 + height * 0.33, y: height * 0.17 } });
   const aim = () => page.evaluate(() => window.talusViewport.orbit.getState().target);
   await expect.poll(aim).toEqual([48, 15.5, -48]);
+  await editor.panel('viewport').getByLabel('Border of the tile').waitFor();
   await page.keyboard.press('ArrowDown');
   await expect.poll(aim).toEqual([48, 1, -16]);
 
@@ -47,7 +49,7 @@ test('a long export leaves the editor usable, and can be cancelled', async () =>
     world: { type: 'heightField', params: { size: [20_480, 20_480], spacing: 1 } },
     tiles: { type: 'exportTiles', inputs: { in: 'world' }, params: { tileSize: 129, heightRange: [0, 1] } },
   };
-  const editor = await openEditor({ graph: { nodes, layout: { display: 'flat' } } });
+  const editor = await openEditor({ without: ['viewport'], graph: { nodes, layout: { display: 'flat' } } });
   const tiles = editor.panel('tiles');
   await editor.page.keyboard.press('ControlOrMeta+e');
   await expect.poll(textOf(tiles)).toMatch(/about .* left[\s\S]*[1-9] cooking/);
@@ -57,4 +59,52 @@ test('a long export leaves the editor usable, and can be cancelled', async () =>
   await editor.page.getByLabel('Export progress').waitFor();
   await tiles.getByRole('button', { name: 'Cancel' }).click();
   await expect.poll(textOf(tiles)).toMatch(/Cancelled[\s\S]*\s0 cooking/);
+});
+
+test('the map follows an export on a farm, and says when it has no worker', async (context) => {
+  const farm = await startFarm(context);
+  const nodes = {
+    flat: { type: 'heightField', params: { size: [1024, 256], spacing: 1 } },
+    raised: { type: 'wrangle', inputs: { in: 'flat' }, params: { code: '@height = 1;' } },
+    tiles: { type: 'exportTiles', inputs: { in: 'raised' }, params: { tileSize: 257, heightRange: [0, 10] } },
+  };
+  const editor = await openPanels({ tiles: 800, parameters: 380 }, { graph: { nodes } });
+  const tiles = editor.panel('tiles');
+  await tiles.getByLabel('On the farm').check();
+  await tiles.getByLabel('Farm address').fill(farm.url);
+  await tiles.getByRole('button', { name: 'Export tiles' }).click();
+  await expect.poll(textOf(tiles)).toContain(`Waiting for a worker: talus worker --farm ${farm.url}`);
+  await farm.startWorker();
+  await expect.poll(textOf(tiles)).toMatch(/Exported[\s\S]*4 cooked/);
+  expect(existsSync(join(editor.folder, 'tiles', 'map.json'))).toBe(true);
+
+  // One sample of the last tile, which the map's coarse picture skips, holds the run in its middle.
+  await editor.select('raised');
+  await parametersOf(editor).type('code', '@height = 2; while (@P.x == 401 && @P.z == 1) @height += 1;');
+  await editor.page.keyboard.press('ControlOrMeta+e');
+  await expect.poll(textOf(tiles)).toMatch(/about .* left[\s\S]*[1-3] cooking\s+[1-3] cooked/);
+  await tiles.getByRole('button', { name: 'Cancel' }).click();
+  await expect.poll(textOf(tiles)).toContain('Cancelled');
+});
+
+test('a command is shown in full, and runs only after a yes', async () => {
+  const script = 'require("fs").writeFileSync("ran.txt", "yes")';
+  const params = { program: process.execPath, arguments: [{ value: '-e' }, { value: script }] };
+  const nodes = {
+    line: { type: 'line' },
+    save: { type: 'export', inputs: { in: 'line' }, params: { file: 'line.csv' } },
+    after: { type: 'command', inputs: { in: ['save'] }, params },
+  };
+  const { page, folder } = await openPanels({ problems: 800 }, { graph: { nodes } });
+  const question = page.getByRole('dialog', { name: 'Run these commands?' });
+  await page.keyboard.press('ControlOrMeta+e');
+  await expect.poll(textOf(question)).toContain(JSON.stringify(script));
+  await page.keyboard.press('Enter');
+  await question.waitFor({ state: 'detached' });
+  expect(existsSync(join(folder, 'line.csv'))).toBe(false);
+
+  await page.keyboard.press('ControlOrMeta+e');
+  await question.getByRole('button', { name: 'Run them this time' }).click();
+  await page.getByRole('dialog', { name: 'Exported' }).waitFor();
+  expect(readFileSync(join(folder, 'ran.txt'), 'utf8')).toBe('yes');
 });

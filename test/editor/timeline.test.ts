@@ -3,6 +3,7 @@ import { openEditor } from './support/editor.ts';
 import { networkOf, parametersOf } from './support/network.ts';
 import { cellsOf, openTab, textOf } from './support/panels.ts';
 
+const SMALL = { width: 1100, height: 720 };
 const PATH = {
   type: 'curve',
   params: {
@@ -28,7 +29,7 @@ test('a wrangle is typed, its new parameter is moved, and the solver is entered 
     tune: { type: 'wrangle', inputs: { in: 'path' } },
     climb: loop('solver', 'tune', { steps: 50, until: 'step >= 6' }, '@P.y += @lift;'),
   };
-  const editor = await openEditor({ graph: { nodes } });
+  const editor = await openEditor({ graph: { nodes }, size: SMALL });
   const { page } = editor;
   const [network, parameters, timeline] = [networkOf(editor), parametersOf(editor), editor.panel('timeline')];
   const sheet = await openTab(editor, 'spreadsheet', 'Spreadsheet');
@@ -36,7 +37,7 @@ test('a wrangle is typed, its new parameter is moved, and the solver is entered 
 
   await network.select('tune');
   await parameters.type('code', '@lift = chf("lift");');
-  await parameters.slide('lift', 0.1, 0.6);
+  await parameters.slide('lift', 0.6, 0.9);
   await expect.poll(async () => (await editor.document()).nodes.tune.params.channels?.lift).toBeGreaterThan(0.3);
   const { lift } = (await editor.document()).nodes.tune.params.channels;
   await expect.poll(first('lift')).toBeCloseTo(lift, 2);
@@ -71,7 +72,7 @@ test('a wrangle is typed, its new parameter is moved, and the solver is entered 
 
 test('the timeline steps through passes, and takes no room without a loop', async () => {
   const again = loop('forEach', 'path', { over: 'count', count: 4, gather: 'feedback' }, '@P.y += 1;');
-  const editor = await openEditor({ graph: { nodes: { path: PATH, again } } });
+  const editor = await openEditor({ graph: { nodes: { path: PATH, again } }, size: SMALL });
   const timeline = editor.panel('timeline');
   const sheet = await openTab(editor, 'spreadsheet', 'Spreadsheet');
   await expect.poll(textOf(timeline)).toContain('of 4');

@@ -25,6 +25,16 @@ test.each([
   expect(shown({ nodes, layout }, selection)).toEqual(expected);
 });
 
+test('templates stay as context inside a subnet, but for the subnet itself', () => {
+  const tool = { type: 'subnet', graph: { nodes: { inner: { type: 'line' } } } };
+  const document = {
+    nodes: { ...nodes, tool },
+    layout: { nodes: { hills: { template: true }, tool: { template: true } } },
+  };
+  const subjects = subjectsOf({ document, path: ['tool'], selection: [] }, registry, false);
+  expect(subjects.map(({ target }) => target)).toEqual(['tool/inner', 'hills']);
+});
+
 test('pinning keeps the displayed node, and without a flag the last loose end is shown', () => {
   expect(shown({ nodes, layout }, ['hills'], true)).toEqual(['carved main', 'road context']);
   expect(shown({ nodes }, [])).toEqual(['carved main']);
