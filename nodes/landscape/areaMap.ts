@@ -34,7 +34,7 @@ const classify = blockStage('areas.classify', (_block, { image }: { image: Sampl
 
 export const areaMapStages = [classify, ...importStages, ...blurStages];
 
-const OPTIONS = { encoding: 'plain', rawSize: null, rawType: 'auto', byteOrder: 'auto' } as const;
+const OPTIONS = { encoding: 'plain', asSeen: true, rawSize: null, rawType: 'auto', byteOrder: 'auto' } as const;
 const MEANING = {
   isHeight: false,
   heightRange: null,

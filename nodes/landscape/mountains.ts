@@ -1,6 +1,6 @@
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { createGeometry, findAttribute, type Geometry } from '../../graph-runtime/data/geometry.ts';
-import { levelThatFits, wholeWindow } from '../../graph-runtime/data/lattice.ts';
+import { growWindow, levelThatFits, wholeWindow } from '../../graph-runtime/data/lattice.ts';
 import { type Pieces, pieceCount } from '../../graph-runtime/data/pieces.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 import { smoothstep } from '../../graph-runtime/maths/interpolate.ts';
@@ -12,6 +12,7 @@ import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/st
 import { numbersOf } from '../attribute/elements.ts';
 import { rangeOf } from '../attribute/remapping.ts';
 import { segmentPieces } from '../mask/segments.ts';
+import { INTERPOLATION_MARGIN } from '../terrain/interpolation.ts';
 import { footprintOf, ridgedPeak, stampedPeak } from './peaks.ts';
 
 /** The summit's x and z twice, as a segment of no length, then the radius, height and seed. */
@@ -45,10 +46,12 @@ const place = stage('mountains.pieces', ({ points }: { points: Geometry | undefi
 });
 
 const readStamp = stage('mountains.stamp', async ({ field }: { field: FieldReader }, _args: null) => {
-  const heights = await field.readAll('height');
+  const window = growWindow(field.lattice, wholeWindow(field.lattice), INTERPOLATION_MARGIN);
+  const whole = await field.read(window, ['height'], 'clamp');
+  const heights = layerOf(whole, 'height');
   const [low, high] = rangeOf(heights, undefined, [Infinity, -Infinity]);
   const layers = new Map([['value', heights.map((height) => (high > low ? (height - low) / (high - low) : 1))]]);
-  const stamp: Samples = { lattice: field.lattice, window: wholeWindow(field.lattice), layers };
+  const stamp: Samples = { ...whole, layers };
   return { stamp };
 });
 

@@ -21,8 +21,8 @@ export function checkChannel(channel: number | null, channels: number): void {
     throw new Error(`\`channel\` is ${channel}, and it has only ${channels}.`);
 }
 
-export function checkPixels(layout: PixelLayout, { encoding, channel }: ReadOptions): void {
-  if (encoding === 'plain') checkChannel(channel, layout.channels);
+export function checkPixels(layout: PixelLayout, { encoding, channel, asSeen }: ReadOptions): void {
+  if (encoding === 'plain') checkChannel(asSeen ? null : channel, layout.channels);
   else if (layout.channels < 3 || layout.bits !== 8) {
     throw new Error(`${encoding} needs 8-bit red, green and blue, which it does not have. Set \`encoding\` to plain.`);
   }
@@ -41,7 +41,8 @@ function colourError(red: number, green: number, blue: number): Error {
 }
 
 /** A wholly transparent pixel is a void, unless one channel was asked for: a splat map's alpha is just a weight. */
-export function pixelValues(samples: Numbers, layout: PixelLayout, { encoding, channel }: ReadOptions): Float32Array {
+export function pixelValues(samples: Numbers, layout: PixelLayout, options: ReadOptions): Float32Array {
+  const { encoding, channel, asSeen } = options;
   const { channels } = layout;
   if (channels === 1) return asFloats(samples);
   const decode = encoding === 'plain' ? undefined : DECODE[encoding];
@@ -49,8 +50,9 @@ export function pixelValues(samples: Numbers, layout: PixelLayout, { encoding, c
   const values = new Float32Array(samples.length / channels);
   for (let pixel = 0, at = 0; pixel < values.length; pixel++, at += channels) {
     const first = samples[at];
-    if (picked) values[pixel] = samples[at + channel - 1];
+    if (picked && !asSeen) values[pixel] = samples[at + channel - 1];
     else if (layout.alpha && samples[at + channels - 1] === 0) values[pixel] = Number.NaN;
+    else if (picked) values[pixel] = channels >= 3 ? samples[at + channel - 1] : first;
     else if (decode) values[pixel] = decode(first, samples[at + 1], samples[at + 2]);
     else if (!layout.colour || (first === samples[at + 1] && first === samples[at + 2])) values[pixel] = first;
     else throw colourError(first, samples[at + 1], samples[at + 2]);

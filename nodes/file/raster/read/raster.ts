@@ -52,6 +52,8 @@ export type RawType = (typeof RAW_TYPES)[number];
 export interface ReadOptions {
   readonly encoding: 'plain' | 'terrainRgb' | 'terrarium';
   readonly channel: number | null;
+  /** `channel` counts red, green and blue as they are seen: grey stands for all three, and a clear pixel is a void. */
+  readonly asSeen?: boolean;
   readonly rawSize: Vector2 | null;
   readonly rawType: RawType | 'auto';
   readonly byteOrder: 'auto' | 'little' | 'big';
