@@ -6,6 +6,7 @@ import { fileNodes } from './file/index.ts';
 import { flowNodes } from './flow/index.ts';
 import { geometryNodes } from './geometry/index.ts';
 import { landscapeNodes } from './landscape/index.ts';
+import { lookNodes } from './look/index.ts';
 import { maskNodes } from './mask/index.ts';
 import { rootNodes } from './roots/index.ts';
 import { scatterNodes } from './scatter/index.ts';
@@ -24,6 +25,7 @@ export const families: Families = {
   roots: rootNodes,
   geometry: geometryNodes,
   attribute: attributeNodes,
+  look: lookNodes,
   scatter: scatterNodes,
   volume: volumeNodes,
   script: scriptNodes,

@@ -6,7 +6,10 @@ import type { Graph, Json } from '../../graph-runtime/document/types.ts';
 import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 
 export type WindowRequest = Omit<ReadOptions, 'signal'>;
-export type ResultDescription = { readonly id: string } & ({ readonly kind: 'geometry' } | FieldInfo);
+export type ResultDescription = { readonly id: string } & (
+  | { readonly kind: 'geometry'; readonly inChunks: boolean }
+  | FieldInfo
+);
 
 export interface CookRequest {
   readonly graph: Graph;
@@ -37,6 +40,11 @@ interface OfResult extends OfCook {
   readonly target: string;
 }
 
+/** The mesh of a volume at a level, or a mesh that was made in chunks, whose level is 0. */
+interface OfSurface extends OfResult {
+  readonly level: number;
+}
+
 export interface Evaluation {
   readonly path: readonly string[];
   readonly spec: ParamSpec;
@@ -58,6 +66,7 @@ export interface CookCalls {
   'cook.evaluate'(request: OfCook & Evaluation): Evaluated;
   'cook.describe'(request: OfResult): ResultDescription;
   'cook.windowIds'(request: OfResult & { windows: readonly WindowRequest[] }): string[];
+  'cook.chunkIds'(request: OfSurface): string[];
   'cook.run'(request: OfCook & { nodes?: readonly string[] }): CookReport;
   /** What has happened so far, without the delay of `cook.activity`. */
   'cook.report'(request: OfCook): CookReport;
@@ -67,6 +76,7 @@ export interface CookCalls {
 
 export interface CookTransfers {
   'cook.geometry'(request: OfResult): Geometry;
+  'cook.chunks'(request: OfSurface & { chunks: readonly number[] }): Geometry[];
   'cook.window'(request: OfResult & { window: WindowRequest }): Samples;
 }
 

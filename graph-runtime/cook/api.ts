@@ -2,7 +2,7 @@
 import type { FieldInfo, Outside, Samples } from '../data/field.ts';
 import type { Geometry } from '../data/geometry.ts';
 import type { Window } from '../data/lattice.ts';
-import type { Graph } from '../document/types.ts';
+import type { Graph, GraphNode } from '../document/types.ts';
 import type { Registry } from '../node/registry.ts';
 
 export type NodeStatus = 'cooking' | 'cooked' | 'cached' | 'failed' | 'blocked' | 'skipped';
@@ -120,8 +120,11 @@ export interface FieldResult extends FieldInfo {
  * at fault, or with `Cancelled`.
  */
 export interface Cook {
-  /** `target` is a node's path, with `.output` for any but its first output. */
-  result(target: string): Promise<GeometryResult | FieldResult>;
+  /**
+   * `target` is a node's path, with `.output` for any but its first output. `through` is one more node to pass it
+   * through, such as one that meshes a volume for display. Its work is reported as the target's.
+   */
+  result(target: string, through?: GraphNode): Promise<GeometryResult | FieldResult>;
   /** Runs the given nodes, or every node that writes files. A failure is reported, not thrown, and stops no other. */
   run(nodes?: readonly string[]): Promise<CookReport>;
   /** What has happened so far. */

@@ -7,7 +7,7 @@ import { allInOrder, inParallel } from '../concurrency.ts';
 import type { DataKind } from '../data/field.ts';
 import { type Finding, resolveParams, structureFindings } from '../document/check.ts';
 import { lookUp, type Scope } from '../document/params.ts';
-import { type Graph, own } from '../document/types.ts';
+import { type Graph, type GraphNode, own } from '../document/types.ts';
 import {
   boundaryOf,
   describeLoop,
@@ -94,6 +94,22 @@ export class GraphRun {
     const flow = output === undefined ? Object.values(outputs)[0] : own(outputs, output);
     if (flow) return flow;
     throw this.cook.reporter.logOf(this.prefix + name).blame(new Error(`It has no output "${output ?? 'out'}".`));
+  }
+
+  /** What `node` would give if it were wired to `wire`. It runs in a graph of its own, under the source's name. */
+  async flowThrough(wire: string, node: GraphNode): Promise<Flow> {
+    const { node: name } = splitWire(wire);
+    const source = `${name} as it is`;
+    const graph = { nodes: { [source]: { type: 'input' }, [name]: { ...node, inputs: { in: source } } } };
+    const { catalogue } = this.scope;
+    const holder: Holder = {
+      prefix: this.prefix,
+      run: { inputs: { in: await this.flowOf(wire) } },
+      shape: shapeOf(graph, catalogue),
+      recipe: () => this.recipeOf({ in: [wire] }),
+      writeSources: () => this.writeSources({ in: [wire] }),
+    };
+    return new GraphRun(this.cook, { graph, catalogue, outer: { place: this.scope, name } }, holder).flowOf(name);
   }
 
   /** The last pass over the graph inside a node. It is there even if the node failed, to show what led up to that. */

@@ -71,9 +71,9 @@ export function openCook(runtime: RuntimeContext, saved: Graph, options: CookOpt
   }
 
   return {
-    async result(target) {
+    async result(target, through) {
       const { run, wire } = await locate(target);
-      return resultOf(cook, await run.flowOf(wire));
+      return resultOf(cook, await (through ? run.flowThrough(wire, through) : run.flowOf(wire)));
     },
     async run(targets = writersOf(graph, runtime.registry)) {
       cook.writers.clear();

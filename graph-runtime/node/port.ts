@@ -29,6 +29,7 @@ export const port = {
   heightField: portOf('heightField'),
   volume: portOf('volume'),
   geometryOrHeightField: portOf('geometry', 'heightField'),
+  geometryOrVolume: portOf('geometry', 'volume'),
   field: portOf('heightField', 'volume'),
   any: portOf(...ALL_KINDS),
   sameAs: (input: string, help?: string): PortSpec => ({ kinds: ALL_KINDS, sameAs: input, help }),

@@ -7,6 +7,7 @@ import { Shortcut } from '../controls/Shortcut.tsx';
 import { PANELS } from '../panels.ts';
 
 function categoryOf({ scope, menu }: Command): string {
+  if (scope === 'walk') return 'Walking';
   return PANELS.find((panel) => panel.id === scope)?.title ?? menu?.split('/')[0] ?? 'View';
 }
 

@@ -2,16 +2,32 @@
 import { EngineLost } from '../../engine/protocol/connect.ts';
 import type { CookRequest, WindowRequest } from '../../engine/protocol/cook.ts';
 import type { CookReport, FieldResult, GeometryResult, ReadOptions } from '../../graph-runtime/cook/api.ts';
+import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Json } from '../../graph-runtime/document/types.ts';
 import { Cancelled } from '../../graph-runtime/errors.ts';
 import { engine } from './engine.ts';
 
-export interface RemoteField extends FieldResult {
+/** `GeometryChunks`, several to a call. */
+export interface RemoteChunks {
+  ids(): Promise<string[]>;
+  read(chunks: readonly number[], signal?: AbortSignal): Promise<Geometry[]>;
+}
+
+interface HasSurface {
+  /** Only for a volume, and for geometry that is `inChunks`. */
+  surface(level: number): RemoteChunks;
+}
+
+export interface RemoteGeometry extends GeometryResult, HasSurface {
+  readonly inChunks: boolean;
+}
+
+export interface RemoteField extends FieldResult, HasSurface {
   /** `windowId` for many windows in one call. */
   windowIds(windows: readonly WindowRequest[]): Promise<string[]>;
 }
 
-export type RemoteResult = GeometryResult | RemoteField;
+export type RemoteResult = RemoteGeometry | RemoteField;
 
 export interface RemoteCook {
   readonly id: string;
@@ -53,15 +69,21 @@ export function openRemoteCook(request: CookRequest): RemoteCook {
   async function result(target: string): Promise<RemoteResult> {
     await opened;
     const described = await engine.call('cook.describe', { cook, target });
+    const surface = (level: number): RemoteChunks => ({
+      ids: () => engine.call('cook.chunkIds', { cook, target, level }),
+      read: (chunks, signal) => engine.transfer('cook.chunks', { cook, target, level, chunks }, until(signal)),
+    });
     if (described.kind === 'geometry') {
       return {
         ...described,
+        surface,
         read: (signal?: AbortSignal) => engine.transfer('cook.geometry', { cook, target }, until(signal)),
       };
     }
     const windowIds = (windows: readonly WindowRequest[]) => engine.call('cook.windowIds', { cook, target, windows });
     return {
       ...described,
+      surface,
       windowIds,
       windowId: async ({ signal: _signal, ...window } = {}) => (await windowIds([window]))[0],
       read: ({ signal, ...window }: ReadOptions = {}) =>
@@ -76,7 +98,7 @@ export function openRemoteCook(request: CookRequest): RemoteCook {
     signal: closing.signal,
     result,
     holdFor,
-    values: (node) => engine.call('cook.values', { cook, node }),
+    values: (node) => opened.then(() => engine.call('cook.values', { cook, node })),
     run: (nodes) => opened.then(() => engine.call('cook.run', { cook, nodes })),
     report: () => engine.call('cook.report', { cook }),
     async firstPicture() {

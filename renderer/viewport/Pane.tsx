@@ -15,6 +15,10 @@ import { Labels } from './overlays/Labels.tsx';
 import type { Subject } from './subjects.ts';
 import { type Marquee, pressWithTool } from './tools.ts';
 import { View } from './View.ts';
+import { SliceControls } from './volume/SliceControls.tsx';
+import { VolumeDrawing } from './volume/VolumeDrawing.ts';
+import { isWalking } from './walk/state.ts';
+import { WalkOverlay } from './walk/WalkOverlay.tsx';
 
 function boxOf([from, to]: Marquee) {
   const [left, top] = [Math.min(from[0], to[0]), Math.min(from[1], to[1])];
@@ -25,6 +29,7 @@ function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
   const { frame, subjects, error, settled } = useStore(view.state);
   if (!frame) return null;
   const { main, terrain } = view.cast;
+  if (frame.lens.eye && !error) return <WalkOverlay />;
   const hasRoots = view.cast.all.some((each) => each instanceof GeometryDrawing && canGrow(each.geometry));
   const interval = frame.options.mode === 'contours' && terrain?.contourInterval;
   return (
@@ -39,6 +44,7 @@ function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
             {interval && <span className="muted">contours every {interval} m</span>}
           </div>
         )}
+        {main instanceof VolumeDrawing && !main.extent.isEmpty() && <SliceControls volume={main} />}
         {error && (
           <div className="viewport-card viewport-error" role="alert">
             <TriangleAlert size={14} aria-hidden />
@@ -82,15 +88,15 @@ export function Pane({ subjects, onView }: PaneProps) {
   }, [subjects, onView]);
   useEffect(() => view?.setVisible(visible), [view, visible]);
 
-  const press = (event: PointerEvent) => view && pressWithTool(view, event, setMarquee);
+  const press = (event: PointerEvent) => view && !isWalking() && pressWithTool(view, event, setMarquee);
   return (
     <section
       className="viewport-pane"
       aria-label={onView ? 'View' : 'Compared view'}
       onPointerDown={press}
-      onPointerMove={(event) => setCursor(pixelOf(event))}
+      onPointerMove={(event) => setCursor(isWalking() ? undefined : pixelOf(event))}
       onPointerLeave={() => setCursor(undefined)}
-      onWheel={(event) => view && zoomByWheel(view, event)}
+      onWheel={(event) => view && !isWalking() && zoomByWheel(view, event)}
       onContextMenu={(event) => event.preventDefault()}
     >
       <canvas ref={canvas} className="viewport-picture" />

@@ -4,6 +4,7 @@ import {
   Columns2,
   Eye,
   Focus,
+  Footprints,
   Grip,
   type LucideIcon,
   MousePointer2,
@@ -30,6 +31,8 @@ import { editedNode } from './handles/editing.ts';
 import { QUALITY_SETTING, useOptions } from './options.ts';
 import { Slider } from './overlays/Slider.tsx';
 import type { View } from './View.ts';
+import { WALK_COMMANDS } from './walk/commands.ts';
+import { useWalk } from './walk/state.ts';
 
 function SunButton() {
   const [anchor, setAnchor] = useState<Element>();
@@ -71,8 +74,10 @@ export function Toolbar({ view }: { view: View }) {
   );
   useStore(view.state, () => view.cast.main?.names);
   useSetting(QUALITY_SETTING, '');
+  useWalk(({ walker }) => walker !== undefined);
   const commands = viewportCommands(view);
   useCommands(commands);
+  useCommands(WALK_COMMANDS);
 
   /** A name that ends with a dot stands for every command that starts with it. */
   const named = (name: string) =>
@@ -121,10 +126,15 @@ export function Toolbar({ view }: { view: View }) {
         icon={Axis3d}
         items={menu(['perspective', 'top', 'front', 'side'], ['frame', 'frameAll'])}
       />
+      {button('walk', Footprints)}
       {button('pinned', Pin)}
       {button('compare', Columns2)}
       <span className="spacer" />
-      <MenuButton label="Shading" icon={Box} items={menu(['mode.'], ['shadows', 'occlusion', 'sky'], ['quality.'])}>
+      <MenuButton
+        label="Shading"
+        icon={Box}
+        items={menu(['mode.'], ['shadows', 'occlusion', 'sky', 'animate'], ['quality.'])}
+      >
         <span className="viewport-word">{mode}</span>
       </MenuButton>
       <MenuButton label="Colour" icon={Palette} items={menu(['colourBy.'], ['colour.'])}>

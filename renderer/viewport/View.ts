@@ -1,23 +1,30 @@
 /** One pane's life: it listens to the stores, has its cast follow the cook, and draws when something has changed. */
 import { Vector3 } from 'three';
 import { createStore } from 'zustand';
+import { cooksAlike } from '../../graph-runtime/document/nesting.ts';
 import { messageOf } from '../../graph-runtime/errors.ts';
 import { useCook } from '../state/cook.ts';
 import { useDocument } from '../state/document.ts';
 import { getSetting, useSettings } from '../state/settings.ts';
 import { getTheme } from '../theme/theme.ts';
 import { createLens } from './camera/lens.ts';
-import { framing, type Orbit, useOrbit, VIEWS } from './camera/orbit.ts';
-import { chooseQuality, useOptions } from './options.ts';
+import { framing, framingBall, type Orbit, useOrbit, VIEWS } from './camera/orbit.ts';
+import { chooseQuality, inspectsElements, useOptions } from './options.ts';
 import { usePicked } from './picked.ts';
+import { isMoving, outerRadius } from './planet/look.ts';
 import { Cast } from './scene/Cast.ts';
 import { shadowedRegion } from './scene/daylight.ts';
 import type { Frame } from './scene/drawing.ts';
 import { Stage } from './scene/Stage.ts';
 import type { Subject } from './subjects.ts';
+import { VolumeDrawing } from './volume/VolumeDrawing.ts';
+import { LampLights } from './walk/LampLights.ts';
+import { useWalk } from './walk/state.ts';
 
 /** After this long without a move of the camera, the shadows are cast again. */
 const REST_MS = 150;
+/** In seconds. Waves do not leap after a pane has been hidden. */
+const LONGEST_FRAME = 0.5;
 
 export interface ViewState {
   /** What the picture on the canvas was drawn with. */
@@ -44,17 +51,21 @@ export class View {
   readonly stage: Stage;
   private readonly setup: ViewSetup;
   private readonly closing = new AbortController();
+  private readonly lamps = new LampLights();
   private visible = false;
   private followed = '';
   private opened = useDocument.getState().opened;
   private lastShown: string | undefined;
   private stale = { picture: true, shadows: true };
   private shadowsCast = '';
+  private regionCast = '';
   private movedAt: number | undefined;
   /** The camera as it was framed for a new document, until the rest of the first picture has arrived. */
   private provisional: Orbit | undefined;
   private scheduled = 0;
   private pictures = 0;
+  /** Seconds for which waves and clouds have moved, and when they last did. */
+  private clock: { time: number; at?: number } = { time: 0 };
 
   /** Undefined where there is no WebGL. The rest of the editor works without it. */
   static open(setup: ViewSetup): View | undefined {
@@ -67,7 +78,7 @@ export class View {
     const { signal } = this.closing;
     this.setup = setup;
     this.stage = new Stage(canvas);
-    this.stage.scene.add(this.cast.group);
+    this.stage.scene.add(this.cast.group, this.lamps);
     const redraw = () => this.invalidate();
     const resizing = new ResizeObserver(redraw);
     resizing.observe(canvas);
@@ -85,6 +96,12 @@ export class View {
         this.movedAt = performance.now();
         this.invalidate(false);
       }),
+      useWalk.subscribe(({ eye }, before) => {
+        if (eye !== before.eye) this.movedAt = performance.now();
+        const { frame } = this;
+        // A walker does not rest, and would leave the shadows behind.
+        this.invalidate(this.regionOf(frame) !== this.regionCast);
+      }),
     ];
     for (const stop of stops) signal.addEventListener('abort', stop);
   }
@@ -96,8 +113,19 @@ export class View {
   /** How things stand now, which may be ahead of the picture. */
   get frame(): Frame {
     const { clientWidth, clientHeight } = this.setup.canvas;
-    const lens = createLens(useOrbit.getState(), clientWidth || 1, clientHeight || 1, this.cast.bounds);
-    return { lens, options: useOptions.getState(), quality: chooseQuality(this.stage.inSoftware) };
+    const { bounds, look } = this.cast;
+    const lens = createLens(useOrbit.getState(), clientWidth || 1, clientHeight || 1, bounds, useWalk.getState().eye);
+    const quality = chooseQuality(this.stage.inSoftware);
+    return { lens, options: useOptions.getState(), quality, look, time: this.clock.time };
+  }
+
+  /** Whether the cast has caught up with the document. The picture may still be on its way. */
+  get isCurrent(): boolean {
+    return !this.cast.busy && cooksAlike(useCook.getState().cook?.request.graph, useDocument.getState().document);
+  }
+
+  get animates(): boolean {
+    return useOptions.getState().animate ?? !this.stage.inSoftware;
   }
 
   setVisible(visible: boolean): void {
@@ -111,9 +139,16 @@ export class View {
     const { cook } = useCook.getState();
     if (!cook || !this.visible) return;
     const { opened } = useDocument.getState();
-    const { colourBy, markers } = useOptions.getState();
+    const options = useOptions.getState();
     const subjects = this.setup.subjects();
-    const followed = JSON.stringify([cook.id, opened, subjects, colourBy, markers]);
+    const followed = JSON.stringify([
+      cook.id,
+      opened,
+      subjects,
+      options.colourBy,
+      options.markers,
+      inspectsElements(options),
+    ]);
     if (followed === this.followed) return;
     if (opened !== this.opened) this.cast.keepOnly(new Set());
     Object.assign(this, { followed, opened });
@@ -142,7 +177,36 @@ export class View {
     }
     if (this.stale.picture && !this.stage.drawing && !this.skipsDraft()) this.draw();
     if (this.stale.picture || this.stage.drawing || this.movedAt !== undefined) this.schedule();
-    else this.report(!this.cast.busy);
+    else {
+      this.report(!this.cast.busy);
+      if (!this.cast.busy) this.runClock();
+    }
+  }
+
+  /** Asks for the next picture of moving waves and clouds. The pane counts as settled meanwhile. */
+  private runClock(): void {
+    if (this.clock.at !== undefined) this.scheduled ||= requestAnimationFrame(() => this.animate());
+  }
+
+  private animate(): void {
+    this.scheduled = 0;
+    if (!this.state.getState().settled || !this.visible) this.tick();
+    else {
+      if (!this.stage.drawing) this.paint(this.advancedFrame());
+      this.runClock();
+    }
+  }
+
+  private advancedFrame(): Frame {
+    const now = this.animates && isMoving(this.cast.look) ? performance.now() : undefined;
+    const { time, at } = this.clock;
+    const seconds = now === undefined || at === undefined ? 0 : (now - at) / 1000;
+    this.clock = { time: time + Math.min(seconds, LONGEST_FRAME), at: now };
+    return this.frame;
+  }
+
+  private regionOf({ lens }: Frame): string {
+    return JSON.stringify(lens.eye ? shadowedRegion(lens, this.cast.bounds) : '');
   }
 
   /** Screenshots switch drafts off: in software, the pictures of a terrain that is still arriving take minutes. */
@@ -167,7 +231,13 @@ export class View {
 
   frameAll(box = this.cast.main?.bounds ?? this.cast.bounds): void {
     const { width, height } = this.frame.lens;
-    useOrbit.setState(framing(useOrbit.getState(), box.isEmpty() ? this.cast.bounds : box, width / height));
+    const { look, main, bounds } = this.cast;
+    const isPlanet = look.planet && main && box.equals(main.bounds);
+    useOrbit.setState((orbit) =>
+      isPlanet
+        ? framingBall(orbit, look.planet.centre, outerRadius(look, look.planet, box), width / height)
+        : framing(orbit, box.isEmpty() ? bounds : box, width / height),
+    );
   }
 
   /** Frames a new document, and a newly shown node that would otherwise be out of sight or a speck. */
@@ -189,21 +259,28 @@ export class View {
     if (!this.cast.busy) this.lastShown = showing;
   }
 
+  private paint(frame: Frame): void {
+    const { all, terrain, bounds, main } = this.cast;
+    for (const drawing of all) drawing.prepare(frame);
+    this.lamps.show(useWalk.getState().lamps);
+    this.stage.draw(frame, {
+      contents: bounds,
+      floor: terrain?.bounds.min.y ?? (main instanceof VolumeDrawing ? Math.min(main.extent.min.y, 0) : 0),
+      hasMeshes: all.some((drawing) => drawing !== terrain),
+      castShadows: this.stale.shadows,
+    });
+  }
+
   /** Draws at once. The canvas holds the picture only until the present task ends. */
   draw(): HTMLCanvasElement {
     const { cast, stage } = this;
     const { canvas } = this.setup;
     this.frameIfLost();
-    const { frame } = this;
-    for (const drawing of cast.all) drawing.prepare(frame);
-    const { terrain } = cast;
-    stage.draw(frame, {
-      contents: cast.bounds,
-      floor: terrain?.bounds.min.y ?? 0,
-      hasMeshes: cast.all.some((drawing) => drawing !== terrain),
-      castShadows: this.stale.shadows,
-    });
-    if (this.stale.shadows) this.shadowsCast = this.shadowsOf(frame);
+    const frame = this.advancedFrame();
+    this.paint(frame);
+    const { terrain, main } = cast;
+    if (this.stale.shadows)
+      Object.assign(this, { shadowsCast: this.shadowsOf(frame), regionCast: this.regionOf(frame) });
     this.stale = { picture: false, shadows: false };
     Object.assign(canvas.dataset, {
       showing: cast.showing ?? '',
@@ -212,6 +289,7 @@ export class View {
       drawCalls: stage.renderer.info.render.calls,
       patches: terrain?.ground?.patches.size ?? 0,
       patchesReceived: terrain?.cache.received ?? 0,
+      chunksReceived: main instanceof VolumeDrawing ? main.store.received : 0,
     });
     this.state.setState({ frame, error: cast.error === undefined ? undefined : messageOf(cast.error) });
     return canvas;

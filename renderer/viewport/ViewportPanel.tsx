@@ -13,9 +13,13 @@ import { clearPicked, usePicked } from './picked.ts';
 import { subjectsAt, subjectsOf } from './subjects.ts';
 import { Toolbar } from './Toolbar.tsx';
 import type { View } from './View.ts';
+import { useWalk } from './walk/state.ts';
+import { currentWalk } from './walk/Walk.ts';
 
 // For the browser's console, for tests and for scripts/screenshots.js.
-Object.assign(window, { talusViewport: { orbit: useOrbit, options: useOptions, picked: usePicked } });
+Object.assign(window, {
+  talusViewport: { orbit: useOrbit, options: useOptions, picked: usePicked, walk: useWalk, currentWalk },
+});
 
 const shownSubjects = () => subjectsOf(useDocument.getState(), getCatalogue(), useOptions.getState().pinned);
 
@@ -36,6 +40,8 @@ useDocument.subscribe((state, before) => {
 export function ViewportPanel() {
   const [view, setView] = useState<View>();
   const { compared, tool } = useOptions();
+  const walking = useWalk(({ walker }) => walker !== undefined);
+  useEffect(() => view && (() => currentWalk()?.end()), [view]);
   useEffect(() => view && offerSnapshots(() => view.draw()), [view]);
   return (
     <>
@@ -43,7 +49,7 @@ export function ViewportPanel() {
       <div className="viewport-panes" data-tool={tool}>
         <Pane subjects={shownSubjects} onView={setView} />
         {compared !== undefined && <Pane subjects={comparedSubjects} />}
-        <BrushSettings />
+        {!walking && <BrushSettings />}
       </div>
     </>
   );

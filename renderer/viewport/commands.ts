@@ -4,12 +4,13 @@ import type { Command } from '../commands/registry.ts';
 import { getSetting, setSetting } from '../state/settings.ts';
 import { type Orbit, panned, turned, useOrbit, VIEWS, zoomed } from './camera/orbit.ts';
 import { GeometryDrawing } from './geometry/GeometryDrawing.ts';
-import { resizeBrush } from './handles/brush.ts';
+import { currentBrush, resizeBrush } from './handles/brush.ts';
 import { deletePoint, editedCurve } from './handles/curveEdits.ts';
 import { handleOf, useActivePoint } from './handles/editing.ts';
 import { type Options, QUALITIES, QUALITY_SETTING, type Tool, useOptions } from './options.ts';
 import { clearPicked, usePicked } from './picked.ts';
 import type { View } from './View.ts';
+import { walkCommand } from './walk/commands.ts';
 
 type Toggle = { [Name in keyof Options]-?: Options[Name] extends boolean ? Name : never }[keyof Options];
 
@@ -54,6 +55,11 @@ function moveSun(id: string, title: string, shortcut: string, around: number, up
       sunHeight: MathUtils.clamp(sunHeight + up, 1, 89),
     }));
   return { id, title, shortcut, run };
+}
+
+function moveSlice(id: string, title: string, shortcut: string, steps: number): Command {
+  const run = () => setOptions(({ sliceAt }) => ({ sliceAt: MathUtils.clamp(sliceAt + steps / 32, 0, 1) }));
+  return { id, title, shortcut, enabled: () => options().slice, run };
 }
 
 /** What is picked, or else the node on show. */
@@ -111,6 +117,9 @@ const LOOK: readonly Command[] = [
   toggle('shadows', 'Shadows'),
   toggle('occlusion', 'Ambient occlusion'),
   toggle('sky', 'Sky and haze'),
+  toggle('slice', 'Show volumes as a slice', 'X'),
+  moveSlice('sliceBack', 'Move the slice back', 'PageDown', -1),
+  moveSlice('sliceOn', 'Move the slice on', 'PageUp', 1),
   toggle('pinned', 'Keep the displayed node on screen', 'K'),
   moveSun('sunLeft', 'Turn the sun anticlockwise', 'Shift+L', -15, 0),
   moveSun('sunRight', 'Turn the sun clockwise', 'L', 15, 0),
@@ -126,7 +135,7 @@ const LOOK: readonly Command[] = [
 
 function toolCommands(view: View): Command[] {
   const hasPoints = () => handleOf('points') !== undefined;
-  const hasBrush = () => handleOf('brush') !== undefined;
+  const hasBrush = () => currentBrush() !== undefined;
   const putDown = () => {
     clearPicked();
     useActivePoint.setState({ index: undefined });
@@ -192,6 +201,13 @@ export function viewportCommands(view: View): Command[] {
       run: () => view.frameAll(view.cast.bounds),
     },
     compare,
+    walkCommand(view),
+    {
+      id: 'animate',
+      title: 'Move waves and clouds',
+      checked: () => view.animates,
+      run: () => setOptions({ animate: !view.animates }),
+    },
     ...CAMERA,
     ...LOOK,
     ...toolCommands(view),

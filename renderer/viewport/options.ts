@@ -24,6 +24,12 @@ export interface Options {
   readonly shadows: boolean;
   readonly occlusion: boolean;
   readonly sky: boolean;
+  /** Moves waves and clouds. Unset, it does so unless the graphics are drawn in software. */
+  readonly animate?: boolean;
+  /** Shows a volume as a plane across `sliceAxis`, at a share of the way along it. */
+  readonly slice: boolean;
+  readonly sliceAxis: 'x' | 'y' | 'z';
+  readonly sliceAt: number;
   /** Degrees clockwise from north, and above the horizon. */
   readonly sunBearing: number;
   readonly sunHeight: number;
@@ -49,6 +55,9 @@ export const useOptions = create<Options>(() => ({
   shadows: true,
   occlusion: true,
   sky: false,
+  slice: false,
+  sliceAxis: 'z',
+  sliceAt: 0.5,
   sunBearing: 250,
   sunHeight: 30,
   growth: 1,
@@ -57,6 +66,22 @@ export const useOptions = create<Options>(() => ({
   tool: 'view',
   gizmo: 'move',
 }));
+
+/** Whether points or primitives are being looked at, which needs a mesh whole and not in chunks. */
+export function inspectsElements({
+  tool,
+  points,
+  pointNumbers,
+  primitiveNumbers,
+  normals,
+  markers,
+  vectors,
+}: Options): boolean {
+  const picks = tool === 'points' || tool === 'primitives';
+  return (
+    picks || points || pointNumbers || primitiveNumbers || normals || markers !== undefined || vectors !== undefined
+  );
+}
 
 export interface Quality {
   /** A patch of terrain is split once its cells are wider than this on the screen. */
@@ -68,13 +93,17 @@ export interface Quality {
   readonly pixelRatio: number;
   /** Occlusion between meshes, which costs a pass over the screen. The terrain's own is free. */
   readonly meshOcclusion: boolean;
+  /** A volume with more chunks than this is shown coarser. */
+  readonly volumeChunks: number;
+  /** Draws every look node as if it were set to `cheap`. */
+  readonly cheapLook: boolean;
 }
 
 // biome-ignore format: a table
 export const QUALITIES = {
-  low: { cellPixels: 4, patches: 40, terrainVertices: 40_000, shadowSize: 512, samples: 0, pixelRatio: 1, meshOcclusion: false },
-  medium: { cellPixels: 2.5, patches: 120, terrainVertices: 600_000, shadowSize: 2048, samples: 4, pixelRatio: 1, meshOcclusion: true },
-  high: { cellPixels: 1.2, patches: 240, terrainVertices: 2_400_000, shadowSize: 4096, samples: 4, pixelRatio: 2, meshOcclusion: true },
+  low: { cellPixels: 4, patches: 40, terrainVertices: 40_000, shadowSize: 512, samples: 0, pixelRatio: 1, meshOcclusion: false, volumeChunks: 125, cheapLook: true },
+  medium: { cellPixels: 2.5, patches: 120, terrainVertices: 600_000, shadowSize: 2048, samples: 4, pixelRatio: 1, meshOcclusion: true, volumeChunks: 512, cheapLook: false },
+  high: { cellPixels: 1.2, patches: 240, terrainVertices: 2_400_000, shadowSize: 4096, samples: 4, pixelRatio: 2, meshOcclusion: true, volumeChunks: 1024, cheapLook: false },
 } as const satisfies Record<string, Quality>;
 
 export const QUALITY_SETTING = 'viewportQuality';

@@ -4,6 +4,8 @@ import { type Graph, type Json, own } from '../../graph-runtime/document/types.t
 import { outputKinds, placeAt, sourcesOf } from '../../graph-runtime/document/wiring.ts';
 import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
 import type { Catalogue } from '../../graph-runtime/node/registry.ts';
+import { type LookNodes, lookNodesOf } from './planet/look.ts';
+import { type Upstream, upstreamOf } from './upstream.ts';
 
 export interface Subject {
   /** The node's path. */
@@ -16,6 +18,8 @@ export interface Subject {
   readonly slopeLimit?: number;
   /** Whether the node is there to show slopes. */
   readonly measuresSlope?: boolean;
+  /** The look nodes that the main subject came through. */
+  readonly look?: LookNodes;
 }
 
 export interface Whereabouts {
@@ -58,6 +62,7 @@ function subjectIn(scope: Scope, path: readonly string[], name: string, role: Su
     mask: typeof mask === 'string' ? mask : undefined,
     slopeLimit: typeof slopeLimit === 'number' && slopeLimit > 0 ? slopeLimit : undefined,
     measuresSlope: type?.type === 'getSlope',
+    look: role === 'main' ? lookNodesOf(scope, name) : undefined,
   };
 }
 
@@ -79,6 +84,22 @@ function withContext(scope: Scope, path: readonly string[], shown: readonly Subj
   return scope.outer ? withContext(scope.outer.place, path.slice(0, -1), all, scope.outer.name) : all;
 }
 
+/** Nodes of these families leave rock where it is. */
+const STILL_FAMILIES = ['volume', 'look', 'terrain', 'script', 'attribute', 'flow', 'file'];
+
+/** A node and those behind it, nearest first, as far back as their places are the same as its own. */
+export function stillUpstreamOf(scope: Scope, name: string): Upstream[] {
+  const all = [...upstreamOf(scope, name)];
+  const moves = ({ node }: Upstream) =>
+    !STILL_FAMILIES.includes(scope.catalogue.find(node.type, node.version)?.family ?? '');
+  return all.some(moves) ? all.slice(0, all.findIndex(moves)) : all;
+}
+
+/** The `sculpt` nodes whose strokes lie on the surface that a node shows, nearest first, by path. */
+export function sculptsBehind(scope: Scope, name: string): string[] {
+  return stillUpstreamOf(scope, name).flatMap(({ node, path }) => (node.type === 'sculpt' ? path : []));
+}
+
 export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boolean): Subject[] {
   const { document, path, selection } = where;
   const scope = scopeAt(document, path, catalogue);
@@ -92,7 +113,9 @@ export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boo
     (pinned || scope.graph.layout?.display === displayed) &&
     typeOf(scope, selected)?.handles !== undefined &&
     outputKinds(place, selected, catalogue).join() === 'geometry';
-  const main = subjectIn(scope, path, isGuide || pinned ? displayed : selected, 'main');
+  // Sculpting is done on the finished result, with its colours and its sea.
+  const isSculpted = sculptsBehind(scope, displayed).includes([...path, selected].join('/'));
+  const main = subjectIn(scope, path, isGuide || isSculpted || pinned ? displayed : selected, 'main');
   // A curve's handles are its picture already.
   const isDrawn = isGuide && !typeOf(scope, selected)?.handles?.some(({ kind }) => kind === 'points');
   return withContext(scope, path, isDrawn ? [main, subjectIn(scope, path, selected, 'guide')] : [main]);

@@ -9,6 +9,7 @@ import { elementsWithin, pointNear, primitiveNear } from './geometry/picking.ts'
 import { paint } from './handles/brush.ts';
 import { addPoint } from './handles/curveEdits.ts';
 import { useActivePoint } from './handles/editing.ts';
+import { sculpt } from './handles/sculpt.ts';
 import { useOptions } from './options.ts';
 import { pick } from './picked.ts';
 import type { View } from './View.ts';
@@ -45,6 +46,7 @@ export function pressWithTool(view: View, press: PointerEvent, showMarquee: Show
   const picks = tool === 'points' || tool === 'primitives';
   if (isPlain && picks && startPicking(view, press, tool === 'points' ? 'point' : 'primitive', showMarquee)) return;
   if (isPlain && !picks && !press.shiftKey && paint(view, press)) return;
+  if (isPlain && !picks && sculpt(view, press)) return;
   const pixel = pixelOf(press);
   navigate(view, press, () => {
     if (isPlain && tool === 'draw') addPoint(view, pixel);

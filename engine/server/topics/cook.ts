@@ -1,4 +1,11 @@
-import type { Cook, FieldResult, GeometryResult, Progress, Runtime } from '../../../graph-runtime/cook/api.ts';
+import type {
+  Cook,
+  FieldResult,
+  GeometryChunks,
+  GeometryResult,
+  Progress,
+  Runtime,
+} from '../../../graph-runtime/cook/api.ts';
 import { scopeOf } from '../../../graph-runtime/document/edits/site.ts';
 import { resolveValue } from '../../../graph-runtime/document/params.ts';
 import { Cancelled, messageOf } from '../../../graph-runtime/errors.ts';
@@ -18,6 +25,14 @@ import type { Caller, Topic } from '../handlers.ts';
 import { valuesOf } from '../values.ts';
 
 const REPORT_INTERVAL_MS = 80;
+
+async function chunksOf(cook: Cook, target: string, level: number): Promise<GeometryChunks> {
+  const given = await cook.result(target);
+  const mesher = { type: 'marchingCubes', params: { coarsen: level } };
+  const mesh = given.kind === 'volume' ? await cook.result(target, mesher) : given;
+  if (mesh.kind !== 'geometry' || !mesh.chunks) throw new Error(`${target} is neither a volume nor the mesh of one.`);
+  return mesh.chunks;
+}
 
 /** A cook that tells its editor what it is doing, a few times a second at most. */
 function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activity: CookActivity) => void) {
@@ -56,6 +71,7 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
     return withFarm(farm, runtime, write, onNotice);
   };
   const cook = { ...local, run, report: () => writing.report() };
+  const surfaces = new Map<string, Promise<GeometryChunks>>();
 
   return {
     check: () => findProblems(graph, folder, runtime.registry),
@@ -66,6 +82,13 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
       } catch (error) {
         return { error: messageOf(error) };
       }
+    },
+    /** Planned once, since its chunks are asked for a few at a time. */
+    surface(target: string, level: number): Promise<GeometryChunks> {
+      const key = `${level} ${target}`;
+      const chunks = surfaces.get(key) ?? chunksOf(local, target, level);
+      surfaces.set(key, chunks);
+      return chunks;
     },
     async use<Value>(work: (cook: Cook) => Promise<Value>): Promise<Value> {
       waiting++;
@@ -86,7 +109,7 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
 }
 
 function describe(result: GeometryResult | FieldResult): ResultDescription {
-  if (result.kind === 'geometry') return { kind: result.kind, id: result.id };
+  if (result.kind === 'geometry') return { kind: result.kind, id: result.id, inChunks: result.chunks !== undefined };
   const { kind, id, lattice, layers, georeference } = result;
   return { kind, id, lattice, layers, georeference };
 }
@@ -115,6 +138,8 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
   const withCook = <Value>(id: string, work: (cook: Cook) => Promise<Value>): Promise<Value> =>
     // A read over HTTP may arrive after its cook was closed over the socket.
     cooks.get(id)?.use(work) ?? Promise.reject(new Cancelled());
+  const surfaceOf = (id: string, target: string, level: number): Promise<GeometryChunks> =>
+    cooks.get(id)?.surface(target, level) ?? Promise.reject(new Cancelled());
 
   return {
     calls: {
@@ -133,6 +158,8 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
           const field = await fieldOf(cook, target);
           return Promise.all(windows.map((window) => field.windowId(window)));
         }),
+      'cook.chunkIds': ({ cook: id, target, level }) =>
+        withCook(id, async () => (await surfaceOf(id, target, level)).ids()),
       'cook.run': ({ cook: id, nodes }) => withCook(id, (cook) => cook.run(nodes)),
       'cook.report': ({ cook: id }) => withCook(id, async (cook) => cook.report()),
       'cook.close': ({ cook: id }) => close(id),
@@ -144,6 +171,11 @@ export function cookTopic(runtime: Runtime): Required<Topic<CookCalls, CookTrans
           const result = await cook.result(target);
           if (result.kind !== 'geometry') throw new Error(`${target} gives a field, not geometry.`);
           return result.read(signal);
+        }),
+      'cook.chunks': ({ cook: id, target, level, chunks }, { signal }) =>
+        withCook(id, async () => {
+          const surface = await surfaceOf(id, target, level);
+          return Promise.all(chunks.map((chunk) => surface.read(chunk, signal)));
         }),
       'cook.window': ({ cook: id, target, window }, { signal }) =>
         withCook(id, async (cook) => (await fieldOf(cook, target)).read({ ...window, signal })),

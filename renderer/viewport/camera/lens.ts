@@ -1,10 +1,33 @@
 /** One camera seen through one pane: the way between the world and the pane's pixels. */
-import { type Box3, Frustum, Matrix4, OrthographicCamera, PerspectiveCamera, Plane, Ray, Vector3 } from 'three';
+import {
+  type Box3,
+  Frustum,
+  MathUtils,
+  Matrix4,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Plane,
+  type Quaternion,
+  Ray,
+  Vector3,
+} from 'three';
 import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
-import { FIELD_OF_VIEW, HALF_HEIGHT, type Orbit, orientationOf } from './orbit.ts';
+import { FIELD_OF_VIEW, type Orbit, orientationOf } from './orbit.ts';
+
+/** A camera that stands in the scene. */
+export interface Eye {
+  readonly position: Vector3;
+  readonly forward: Vector3;
+  readonly orientation: Quaternion;
+}
+
+/** Degrees, then metres. An eye counts as orbiting a place `focus` ahead of it. */
+const EYE = { fieldOfView: 62, near: 0.08, focus: 30 };
 
 export interface Lens {
   readonly orbit: Orbit;
+  /** Set while walking. */
+  readonly eye?: Eye;
   readonly camera: PerspectiveCamera | OrthographicCamera;
   readonly width: number;
   readonly height: number;
@@ -20,16 +43,20 @@ export interface Lens {
 }
 
 /** `contents` sets the near and far planes. */
-export function createLens(orbit: Orbit, width: number, height: number, contents: Box3): Lens {
+export function createLens(given: Orbit, width: number, height: number, contents: Box3, eye?: Eye): Lens {
+  const ahead = eye?.position.clone().addScaledVector(eye.forward, EYE.focus).toArray();
+  const orbit = ahead ? { ...given, target: ahead, distance: EYE.focus, orthographic: false } : given;
+  const fieldOfView = eye ? EYE.fieldOfView : FIELD_OF_VIEW;
+  const halfHeight = Math.tan(MathUtils.degToRad(fieldOfView / 2));
   const { distance, orthographic } = orbit;
   const target = new Vector3(...orbit.target);
   const extent = contents.isEmpty() ? 0 : contents.distanceToPoint(target) + contents.getSize(new Vector3()).length();
   const reach = extent + distance * 4;
-  const [top, aspect] = [distance * HALF_HEIGHT, width / height];
+  const [top, aspect] = [distance * halfHeight, width / height];
   const camera = orthographic
     ? new OrthographicCamera(-top * aspect, top * aspect, top, -top, 0, 2 * reach)
-    : new PerspectiveCamera(FIELD_OF_VIEW, aspect, distance / 100, reach + distance);
-  camera.quaternion.copy(orientationOf(orbit));
+    : new PerspectiveCamera(fieldOfView, aspect, eye ? EYE.near : distance / 100, reach + distance);
+  camera.quaternion.copy(eye?.orientation ?? orientationOf(orbit));
   const forward = new Vector3(0, 0, -1).applyQuaternion(camera.quaternion);
   camera.position.copy(target).addScaledVector(forward, orthographic ? -reach : -distance);
   camera.updateMatrixWorld();
@@ -45,6 +72,7 @@ export function createLens(orbit: Orbit, width: number, height: number, contents
 
   return {
     orbit,
+    eye,
     camera,
     width,
     height,
@@ -60,6 +88,6 @@ export function createLens(orbit: Orbit, width: number, height: number, contents
       const plane = new Plane().setFromNormalAndCoplanarPoint(forward, like);
       return rayThrough(pixel).intersectPlane(plane, new Vector3()) ?? like.clone();
     },
-    pixelSize: (away) => (2 * HALF_HEIGHT * (orthographic ? distance : away)) / height,
+    pixelSize: (away) => (2 * halfHeight * (orthographic ? distance : away)) / height,
   };
 }

@@ -64,6 +64,12 @@ export function focusedOn(orbit: Orbit, place: Vector3): Orbit {
   return { ...moved(orbit, forward.multiplyScalar(further)), distance };
 }
 
+/** As `framing`, for a ball. Its centre becomes the target, so that the camera circles it. */
+export function framingBall(orbit: Orbit, centre: Triple, radius: number, aspect: number): Orbit {
+  const spread = FILL * HALF_HEIGHT * Math.min(aspect, 1);
+  return { ...orbit, target: centre, distance: radius / (orbit.orthographic ? spread : Math.sin(Math.atan(spread))) };
+}
+
 /** The nearest view from the same direction that holds all of `box`, in the middle of the picture. */
 export function framing(orbit: Orbit, box: Box3, aspect: number): Orbit {
   if (box.isEmpty()) return orbit;

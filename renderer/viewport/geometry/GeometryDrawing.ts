@@ -7,10 +7,11 @@ import { primitiveCentres } from '../../../graph-runtime/data/normals.ts';
 import type { RemoteResult } from '../../state/remoteCook.ts';
 import { getTheme } from '../../theme/theme.ts';
 import { usePicked } from '../picked.ts';
+import { createGroundMaterial } from '../planet/groundMaterial.ts';
 import type { Drawing, DrawingHost, Frame, Label, Reading } from '../scene/drawing.ts';
 import { type Legend, roundStep } from '../scene/legend.ts';
 import type { Subject } from '../subjects.ts';
-import { colouringOf, formatElement } from './colouring.ts';
+import { colouringOf, formatElement, locateAttribute } from './colouring.ts';
 import { boundsOfBody, buildAids, buildBody, buildHighlight, markedAttribute } from './parts.ts';
 import { faceAlong, pointNear, primitiveNear } from './picking.ts';
 import { disposeAll } from './strokes.ts';
@@ -36,6 +37,7 @@ export class GeometryDrawing implements Drawing {
   private readonly aids = new Part();
   private readonly highlight = new Part();
   private readonly uniforms = { contourInterval: { value: 0 }, growth: { value: 1 }, bark: { value: true } };
+  private readonly ground = createGroundMaterial(this.uniforms.contourInterval);
   private readonly host: DrawingHost;
   readonly object = new Group().add(this.body, this.aids, this.highlight);
   readonly busy = false;
@@ -45,6 +47,7 @@ export class GeometryDrawing implements Drawing {
   legend: Legend | undefined;
   names = new Map<string, number>();
   private id = '';
+  private isColoured = false;
 
   constructor(host: DrawingHost) {
     this.host = host;
@@ -61,15 +64,19 @@ export class GeometryDrawing implements Drawing {
     this.host.changed();
   }
 
-  prepare({ options }: Frame): void {
+  prepare(frame: Frame): void {
+    const { options } = frame;
     const { geometry, subject, uniforms } = this;
     const { mode, colourBy, points, normals, vectors, markers, tool } = options;
     const isMain = subject.role === 'main';
     const rebuilt = this.body.update([geometry, subject, mode === 'wireframe', colourBy, getTheme()], () => {
       const colours = colouringOf(geometry, subject, colourBy);
       this.legend = colours?.legend;
-      return buildBody(geometry, colours, { subject, options, uniforms });
+      this.isColoured = colours !== undefined;
+      return buildBody(geometry, colours, { subject, options, uniforms, ground: subject.look && this.ground.material });
     });
+    if (subject.look)
+      this.ground.prepare(frame, { vertexColors: this.isColoured, flatShading: !locateAttribute(geometry, 'N') });
     if (rebuilt) this.bounds = boundsOfBody(geometry, this.body);
     this.aids.update([geometry, subject, points, normals, vectors, markers, tool], () =>
       isMain ? buildAids(geometry, this.bounds, options) : [],

@@ -1,11 +1,12 @@
 /** Builds what is drawn of a geometry: its body, the aids laid over it, and the mark on what is picked. */
-import { Box3, Group, type InstancedMesh, Mesh, type Object3D, Vector3 } from 'three';
+import { Box3, Group, type InstancedMesh, type Material, Mesh, type Object3D, Vector3 } from 'three';
 import { pickElements } from '../../../graph-runtime/data/attribute.ts';
 import { countOf, FACE, findAttribute, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { normalsOf } from '../../../graph-runtime/data/normals.ts';
 import { token } from '../../theme/theme.ts';
 import type { Options } from '../options.ts';
 import type { Picked } from '../picked.ts';
+import { withDepths } from '../planet/groundMaterial.ts';
 import type { Subject } from '../subjects.ts';
 import { type Colours, colouringOf } from './colouring.ts';
 import { dots, quills, segmentsOf, thinLines, wideLines } from './strokes.ts';
@@ -22,6 +23,8 @@ export interface BodyStyle {
   readonly subject: Subject;
   readonly options: Options;
   readonly uniforms: SurfaceUniforms;
+  /** For faces that have a look. */
+  readonly ground?: Material;
 }
 
 const triples = (values: Float32Array, elements: ArrayLike<number>) =>
@@ -65,7 +68,8 @@ export function buildBody(geometry: Geometry, colours: Colours | undefined, styl
   }
   const solids = copies(geometry, style);
   const buffers = options.mode === 'wireframe' ? undefined : triangleBuffers(geometry, colours);
-  if (buffers) solids.push(new Mesh(buffers, surfaceMaterial(buffers, uniforms, colours?.legend !== undefined)));
+  if (buffers && style.ground) solids.push(new Mesh(withDepths(buffers, geometry), style.ground));
+  else if (buffers) solids.push(new Mesh(buffers, surfaceMaterial(buffers, uniforms, colours?.legend !== undefined)));
   for (const solid of solids) if (solid instanceof Mesh) withShadows(solid, uniforms);
 
   const isMain = subject.role === 'main';

@@ -9,6 +9,7 @@ import { BrushHandle } from './BrushHandle.tsx';
 import { CurveHandle } from './CurveHandle.tsx';
 import { type Edited, editedNode } from './editing.ts';
 import { PositionHandle, TransformHandle } from './PlaceHandles.tsx';
+import { SculptHandle } from './SculptHandle.tsx';
 
 interface HandlesProps {
   readonly view: View;
@@ -26,7 +27,7 @@ const HANDLES: { readonly [Kind in Handle['kind']]: ComponentType<HandleProps<Ki
   position: PositionHandle,
   transform: TransformHandle,
   brush: BrushHandle,
-  sculpt: () => null,
+  sculpt: SculptHandle,
 };
 
 export function Handles(props: HandlesProps) {

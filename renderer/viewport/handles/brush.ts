@@ -15,10 +15,11 @@ const SPACING = 0.2;
 export const useBrush = create<Readonly<Record<string, Json>>>(() => ({}));
 
 export function currentBrush(edited = editedNode()) {
-  const handle = handleOf('brush', edited);
+  const handle = handleOf('brush', edited) ?? handleOf('sculpt', edited);
   const list = handle && edited?.specs[handle.strokes];
   if (!edited || !handle || list?.kind !== 'list') return undefined;
-  const { points: path, ...fields }: ParamSpecs = list.item;
+  // A sculpting stroke takes its normal from the ground.
+  const { points: path, normal: _, ...fields }: ParamSpecs = list.item;
   const settings = Object.fromEntries(
     Object.entries(fields).map(([field, spec]) => {
       const chosen = own(useBrush.getState(), field);
@@ -28,7 +29,15 @@ export function currentBrush(edited = editedNode()) {
     }),
   );
   const inSpace = path.kind === 'rows' && path.components.length === 3;
-  return { edited, param: handle.strokes, fields, settings, inSpace, radius: settings.radius as number };
+  return {
+    edited,
+    kind: handle.kind,
+    param: handle.strokes,
+    fields,
+    settings,
+    inSpace,
+    radius: settings.radius as number,
+  };
 }
 
 export function resizeBrush(factor: number): void {
@@ -39,7 +48,7 @@ export function resizeBrush(factor: number): void {
 /** False when the selected node has no brush. */
 export function paint(view: View, press: PointerEvent): boolean {
   const brush = currentBrush();
-  if (!brush) return false;
+  if (brush?.kind !== 'brush') return false;
   const { edited, param, settings, inSpace, radius } = brush;
   const written = edited.written(param) ?? edited.specs[param].default;
   if (!Array.isArray(written)) return false;

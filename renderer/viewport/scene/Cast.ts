@@ -3,17 +3,29 @@ import { Box3, Group, type Ray, type Vector3 } from 'three';
 import type { DataKind } from '../../../graph-runtime/data/field.ts';
 import { isSuperseded, type RemoteCook, type RemoteResult } from '../../state/remoteCook.ts';
 import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
+import { inspectsElements } from '../options.ts';
+import { type Look, readLook, withPlanet } from '../planet/look.ts';
 import type { Subject } from '../subjects.ts';
 import { TerrainDrawing } from '../terrain/TerrainDrawing.ts';
+import { VolumeDrawing } from '../volume/VolumeDrawing.ts';
 import type { Drawing, DrawingHost, Frame } from './drawing.ts';
 
-const DRAWINGS: Partial<Record<DataKind, new (host: DrawingHost) => Drawing>> = {
+const DRAWINGS: Record<DataKind, new (host: DrawingHost) => Drawing> = {
   geometry: GeometryDrawing,
   heightField: TerrainDrawing,
+  volume: VolumeDrawing,
 };
 
-/** Every height field takes turns in one drawing, which so keeps its patches from node to node. */
-const slotOf = ({ kind }: RemoteResult, { target }: Subject) => (kind === 'heightField' ? kind : `${kind} ${target}`);
+/** The mesh of a volume is drawn as the volume is, so that a dab sends only the chunks that it touched. */
+function drawnAs(result: RemoteResult, { role }: Subject, { options }: Frame): DataKind {
+  if (result.kind !== 'geometry') return result.kind;
+  return result.inChunks && !(role === 'main' && inspectsElements(options)) ? 'volume' : 'geometry';
+}
+
+/** Height fields take turns in one drawing, as do main volumes. So patches and chunks are kept from node to node. */
+function slotOf(kind: DataKind, { role, target }: Subject): string {
+  return kind === 'heightField' || (kind === 'volume' && role === 'main') ? kind : `${kind} ${target}`;
+}
 
 export class Cast {
   readonly group = new Group();
@@ -23,6 +35,7 @@ export class Cast {
   error: unknown;
   /** Whether some subject has no picture yet. */
   loading = false;
+  private givenLook: Look = {};
   private readonly drawings = new Map<string, Drawing>();
   private following = new AbortController();
   private readonly host: DrawingHost;
@@ -41,6 +54,10 @@ export class Cast {
 
   get terrain(): TerrainDrawing | undefined {
     return this.all.find((drawing) => drawing instanceof TerrainDrawing);
+  }
+
+  get look(): Look {
+    return withPlanet(this.givenLook, this.main?.bounds);
   }
 
   get busy(): boolean {
@@ -70,18 +87,19 @@ export class Cast {
     const results = subjects.map(({ target }) => cook.result(target));
     const kept = new Set<Drawing>();
     const showOne = async (subject: Subject, index: number) => {
-      const result = await results[index];
+      const [result, look] = await Promise.all([results[index], readLook(cook, subject.look)]);
       if (result.kind === 'heightField') {
         const earlier = await Promise.allSettled(results.slice(0, index));
         const isTaken = earlier.some((each) => each.status === 'fulfilled' && each.value.kind === result.kind);
         if (isTaken || (earlier[0]?.status === 'rejected' && this.terrain)) return;
       }
       signal.throwIfAborted();
-      const drawing = this.drawingFor(result, subject);
+      const drawing = this.drawingFor(drawnAs(result, subject, frame), subject);
       kept.add(drawing);
       await drawing.show(result, subject, frame, signal);
       if (!drawing.object.parent) this.group.add(drawing.object);
-      if (subject.role === 'main') Object.assign(this, { main: drawing, showing: subject.target, error: undefined });
+      if (subject.role !== 'main') return;
+      Object.assign(this, { main: drawing, showing: subject.target, givenLook: look, error: undefined });
     };
     const outcomes = await cook.holdFor(Promise.allSettled(subjects.map(showOne)));
     if (signal.aborted) return;
@@ -91,11 +109,9 @@ export class Cast {
     else this.keepOnly(kept);
   }
 
-  private drawingFor(result: RemoteResult, subject: Subject): Drawing {
-    const Kind = DRAWINGS[result.kind];
-    if (!Kind) throw new Error(`The viewport cannot draw a ${result.kind}.`);
-    const drawing = this.drawings.get(slotOf(result, subject)) ?? new Kind(this.host);
-    this.drawings.set(slotOf(result, subject), drawing);
+  private drawingFor(kind: DataKind, subject: Subject): Drawing {
+    const drawing = this.drawings.get(slotOf(kind, subject)) ?? new DRAWINGS[kind](this.host);
+    this.drawings.set(slotOf(kind, subject), drawing);
     return drawing;
   }
 
@@ -108,7 +124,7 @@ export class Cast {
       drawing.dispose();
       this.drawings.delete(slot);
     }
-    if (kept.size === 0) Object.assign(this, { main: undefined, showing: undefined, error: undefined });
+    if (kept.size === 0) Object.assign(this, { main: undefined, showing: undefined, givenLook: {}, error: undefined });
     this.host.changed();
   }
 }

@@ -12,6 +12,7 @@ import {
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import { token } from '../../theme/theme.ts';
+import { PlanetPass } from '../planet/PlanetPass.ts';
 import { createDaylight, hazeColour, sunDirection } from './daylight.ts';
 import type { Frame } from './drawing.ts';
 import { createFinish } from './finish.ts';
@@ -37,6 +38,7 @@ export class Stage {
   private readonly grid = createGrid();
   private readonly finish = createFinish();
   private readonly screen = new FullScreenQuad(this.finish.material);
+  private readonly planet = new PlanetPass();
   private readonly haze = new Fog(0);
   private target: WebGLRenderTarget | undefined;
   private fence: WebGLSync | null = null;
@@ -72,16 +74,17 @@ export class Stage {
     return this.target;
   }
 
-  private setHaze({ lens, options }: Frame, contents: Box3): void {
+  private setHaze({ lens, options, look }: Frame, contents: Box3): void {
     const across = contents.isEmpty() ? 0 : contents.getSize(new Vector3()).length();
     this.haze.color.copy(hazeColour(options));
-    this.haze.near = lens.orbit.orthographic ? lens.camera.far : lens.orbit.distance * (options.sky ? 0 : 0.5);
+    this.haze.near =
+      lens.orbit.orthographic || look.planet ? lens.camera.far : lens.orbit.distance * (options.sky ? 0 : 0.5);
     this.haze.far = this.haze.near + Math.max(across * (options.sky ? 3.5 : 7), options.sky ? 6000 : 20_000);
   }
 
-  private setFinish({ lens, options, quality }: Frame, target: WebGLRenderTarget, hasMeshes: boolean): void {
+  private setFinish({ lens, options, quality, look }: Frame, target: WebGLRenderTarget, hasMeshes: boolean): void {
     const { uniforms } = this.finish;
-    const occludes = hasMeshes && options.occlusion && quality.meshOcclusion;
+    const occludes = hasMeshes && options.occlusion && quality.meshOcclusion && !look.planet;
     uniforms.light.value = target.texture;
     uniforms.depth.value = target.depthTexture;
     uniforms.fromClip.value = lens.camera.projectionMatrixInverse;
@@ -101,7 +104,7 @@ export class Stage {
     this.daylight.shine(frame);
     if (castShadows) this.daylight.aim(frame, contents);
     renderer.shadowMap.needsUpdate = castShadows;
-    this.grid.mesh.visible = frame.options.grid;
+    this.grid.mesh.visible = frame.options.grid && !frame.look.planet;
     this.grid.place(frame.lens, floor);
     this.setHaze(frame, contents);
     this.setFinish(frame, target, hasMeshes);
@@ -109,6 +112,8 @@ export class Stage {
     renderer.info.reset();
     renderer.setRenderTarget(target);
     renderer.render(this.scene, frame.lens.camera);
+    if (frame.look.planet)
+      this.finish.uniforms.light.value = this.planet.draw(renderer, frame, target, this.daylight.sun);
     renderer.setRenderTarget(null);
     this.screen.render(renderer);
     gl.deleteSync(this.fence);

@@ -3,6 +3,7 @@ import type { Box3, Object3D, Ray, Vector3 } from 'three';
 import type { RemoteResult } from '../../state/remoteCook.ts';
 import type { Lens } from '../camera/lens.ts';
 import type { Options, Quality } from '../options.ts';
+import type { Look } from '../planet/look.ts';
 import type { Subject } from '../subjects.ts';
 import type { Legend } from './legend.ts';
 
@@ -28,6 +29,9 @@ export interface Frame {
   readonly lens: Lens;
   readonly options: Options;
   readonly quality: Quality;
+  readonly look: Look;
+  /** Seconds for which the waves and clouds have moved. */
+  readonly time: number;
 }
 
 export interface Drawing {

@@ -1,7 +1,7 @@
 /** The last pass: it takes the scene's linear light and depth, and adds occlusion, the backdrop and tone mapping. */
 import { Color, Matrix4, ShaderMaterial, type Texture, Vector2, Vector3 } from 'three';
 
-const vertexShader = /* glsl */ `
+export const SCREEN_VERTEX_GLSL = /* glsl */ `
   varying vec2 at;
   void main() {
     at = uv;
@@ -78,5 +78,8 @@ export function createFinish() {
     orthographic: { value: false },
     toneMappingExposure: { value: 1 },
   };
-  return { uniforms, material: new ShaderMaterial({ uniforms, vertexShader, fragmentShader, depthTest: false }) };
+  return {
+    uniforms,
+    material: new ShaderMaterial({ uniforms, vertexShader: SCREEN_VERTEX_GLSL, fragmentShader, depthTest: false }),
+  };
 }

@@ -12,7 +12,8 @@ export interface Legend {
   readonly logarithmic?: boolean;
 }
 
-const rampOf = (keys: readonly [number, string][]): Ramp => keys.map(([at, hex]) => [at, ...new Color(hex).toArray()]);
+export const rampOf = (keys: readonly [number, string][]): Ramp =>
+  keys.map(([at, hex]) => [at, ...new Color(hex).toArray()]);
 
 export const VALUE_RAMP = rampOf([
   [0, '#33215f'],

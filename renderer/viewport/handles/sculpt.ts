@@ -1,0 +1,29 @@
+import type { PointerEvent } from 'react';
+import type { DabMode } from '../../../graph-runtime/data/dabs.ts';
+import { pathOf } from '../../state/document.ts';
+import { followDrag, pixelOf } from '../camera/drag.ts';
+import type { View } from '../View.ts';
+import { type Brush, Stroke, touchAlong } from '../volume/Stroke.ts';
+import { currentBrush } from './brush.ts';
+
+const OPPOSITES: Partial<Record<DabMode, DabMode>> = { dig: 'add', add: 'dig' };
+
+/** Shift smooths, and Ctrl swaps digging with adding. False without a `sculpt` node, or off the surface. */
+export function sculpt(view: View, press: PointerEvent): boolean {
+  const current = currentBrush();
+  let pixel = pixelOf(press);
+  const touch = () => touchAlong(view, view.frame.lens.rayThrough(pixel));
+  if (current?.kind !== 'sculpt' || !touch()) return false;
+  const chosen = current.settings.mode as DabMode;
+  const mode = press.shiftKey ? 'smooth' : press.ctrlKey || press.metaKey ? (OPPOSITES[chosen] ?? chosen) : chosen;
+  const brush: Brush = { mode, radius: current.radius, strength: current.settings.strength as number };
+  const stroke = new Stroke(view, { brush, touch, node: () => pathOf(current.edited.name) });
+  followDrag(press, {
+    move(to) {
+      pixel = to;
+      stroke.move();
+    },
+    end: () => stroke.end(),
+  });
+  return true;
+}

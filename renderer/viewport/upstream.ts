@@ -1,0 +1,42 @@
+import type { Scope } from '../../graph-runtime/document/params.ts';
+import { type GraphNode, own } from '../../graph-runtime/document/types.ts';
+import { boundaryOf, splitWire, wiresOf } from '../../graph-runtime/document/wiring.ts';
+
+export interface Upstream {
+  readonly node: GraphNode;
+  /** Such as `subnet/node`. */
+  readonly path: string;
+}
+
+const pathOf = ({ outer }: Scope, name: string): string =>
+  outer ? `${pathOf(outer.place as Scope, outer.name)}/${name}` : name;
+
+/**
+ * A node and those that its data came through, nearest first, in and out of subnets. Only first inputs are followed,
+ * since the others are consulted and not passed on. Bypassed nodes are left out.
+ */
+export function* upstreamOf(start: Scope, name: string): Iterable<Upstream> {
+  const waiting: [Scope, string][] = [[start, name]];
+  const seen = new Set<string>();
+  for (const [scope, wire] of waiting) {
+    const { node: name, output } = splitWire(wire);
+    const [node, path] = [own(scope.graph.nodes, name), pathOf(scope, name)];
+    if (!node || seen.has(path)) continue;
+    seen.add(path);
+    const follow = (place: Scope, wires: readonly string[]) => {
+      for (const each of wires) waiting.push([place, each]);
+    };
+    if (!node.bypass) yield { node, path };
+    const { catalogue, outer } = scope;
+    if (node.graph && !node.bypass) {
+      const outputs = boundaryOf(node.graph, 'output');
+      const inner = outputs.get(output ?? 'out') ?? [...outputs.values()][0];
+      follow({ graph: node.graph, catalogue, outer: { place: scope, name } }, inner === undefined ? [] : [inner]);
+    } else if (node.type === 'input' && outer) {
+      const port = String(own(node.params, 'name') ?? 'in');
+      follow(outer.place as Scope, wiresOf(outer.place.graph.nodes[outer.name], port === 'previous' ? 'in' : port));
+    } else {
+      follow(scope, wiresOf(node, Object.keys(catalogue.find(node.type, node.version)?.inputs ?? {})[0] ?? 'in'));
+    }
+  }
+}

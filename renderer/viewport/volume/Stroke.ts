@@ -1,0 +1,121 @@
+/** A sculpting stroke in the making: one undo step, which gains a dab wherever its ray meets the surface. */
+import type { Ray, Vector3 } from 'three';
+import type { DabMode } from '../../../graph-runtime/data/dabs.ts';
+import { setParam } from '../../../graph-runtime/document/edits/nodes.ts';
+import { type Graph, own } from '../../../graph-runtime/document/types.ts';
+import { beginGesture, edit, type Gesture } from '../../state/document.ts';
+import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
+import { faceAlong } from '../geometry/picking.ts';
+import type { View } from '../View.ts';
+import { VolumeDrawing } from './VolumeDrawing.ts';
+
+/** A moving brush dabs each time that it has gone this share of its radius. */
+const SPACING = 0.25;
+/** A brush that is held still dabs this often at most, and never before its last dab is on screen. */
+const REPEAT_MS = 220;
+/** A jump of more dabs than this has crossed a gap, or the skyline, and is not filled in. */
+const MOST_BETWEEN = 12;
+
+export interface Brush {
+  readonly mode: DabMode;
+  readonly radius: number;
+  readonly strength: number;
+}
+
+export interface Touch {
+  readonly place: Vector3;
+  readonly normal: Vector3;
+}
+
+/** Where a ray meets the main subject. */
+export function touchAlong({ cast: { main } }: View, ray: Ray): Touch | undefined {
+  const place = main?.meet(ray);
+  if (!place) return undefined;
+  const normal = place.clone().set(0, 1, 0);
+  if (main instanceof VolumeDrawing) normal.copy(main.normalAlong(ray) ?? normal);
+  if (main instanceof GeometryDrawing) normal.fromArray(faceAlong(main.geometry, ray)?.normal ?? [0, 1, 0]);
+  return { place, normal };
+}
+
+const rounded = (vector: Vector3, decimals: number) =>
+  vector.toArray().map((value) => Number(value.toFixed(decimals)) + 0);
+
+function withStroke(graph: Graph, name: string, stroke: Record<string, unknown>, replacesLast: boolean): Graph {
+  const written = own(graph.nodes[name].params, 'strokes') ?? [];
+  if (!Array.isArray(written)) throw new Error(`The strokes of ${name} come from an expression, so none can be added.`);
+  return setParam(graph, name, 'strokes', [...(replacesLast ? written.slice(0, -1) : written), stroke]);
+}
+
+export interface StrokeSetup {
+  readonly brush: Brush;
+  /** Gives the path of the `sculpt` node. It is asked with the first dab, and may add that node. */
+  node(): string | undefined;
+  /** Where the brush is now. */
+  touch(): Touch | undefined;
+}
+
+export class Stroke {
+  private readonly view: View;
+  private readonly setup: StrokeSetup;
+  private readonly gesture: Gesture;
+  private readonly places: Vector3[] = [];
+  private node: string | undefined;
+  private normal: Vector3 | undefined;
+  private repeating: number | undefined;
+
+  constructor(view: View, setup: StrokeSetup) {
+    this.view = view;
+    this.setup = setup;
+    this.gesture = beginGesture('Sculpt');
+    this.repeat();
+  }
+
+  private repeat(): void {
+    if (!this.gesture.isActive()) return;
+    const touch = this.places.length > 0 && !this.view.isCurrent ? undefined : this.setup.touch();
+    if (touch) this.dab([touch.place], touch.normal);
+    else this.wait(REPEAT_MS / 4);
+  }
+
+  private wait(ms: number): void {
+    clearTimeout(this.repeating);
+    this.repeating = window.setTimeout(() => this.repeat(), ms);
+  }
+
+  /** Dabs evenly along the way that the brush has come, however few events told of it. */
+  move(): void {
+    const [touch, last] = [this.setup.touch(), this.places.at(-1)];
+    if (!touch) return;
+    const steps = last ? touch.place.distanceTo(last) / (SPACING * this.setup.brush.radius) : Infinity;
+    if (!last || steps > MOST_BETWEEN) this.dab([touch.place], touch.normal);
+    else if (steps >= 1) {
+      const between = Array.from({ length: steps }, (_, step) => last.clone().lerp(touch.place, (step + 1) / steps));
+      this.dab(between, touch.normal);
+    }
+  }
+
+  private dab(places: readonly Vector3[], normal: Vector3): void {
+    if (!this.gesture.isActive()) return;
+    const { brush } = this.setup;
+    const isFirst = this.places.length === 0;
+    this.node ??= this.setup.node();
+    this.normal ??= normal;
+    this.places.push(...places);
+    const decimals = Math.max(0, Math.ceil(2 - Math.log10(brush.radius)));
+    const stroke = {
+      ...brush,
+      ...(brush.mode === 'flatten' && { normal: rounded(this.normal, 3) }),
+      points: this.places.map((place) => rounded(place, decimals)),
+    };
+    const path = this.node?.split('/') ?? [];
+    const name = path.pop();
+    if (name !== undefined && edit('Sculpt', (graph) => withStroke(graph, name, stroke, !isFirst), path))
+      this.wait(REPEAT_MS);
+    else this.end();
+  }
+
+  end(): void {
+    clearTimeout(this.repeating);
+    this.gesture.end();
+  }
+}
