@@ -14,11 +14,13 @@ import { scriptNodes } from './script/index.ts';
 import { terrainNodes } from './terrain/index.ts';
 import { tileNodes } from './tiles/index.ts';
 import { volumeNodes } from './volume/index.ts';
+import { waterNodes } from './water/index.ts';
 
 /** In the order that search and the reference list them. */
 export const families: Families = {
   terrain: terrainNodes,
   erosion: erosionNodes,
+  water: waterNodes,
   landscape: landscapeNodes,
   mask: maskNodes,
   curve: curveNodes,

@@ -1,8 +1,8 @@
-/** A priority queue of whole numbers. To lower a key, push the item again and skip the stale entry when it comes. */
+/** A priority queue of 32-bit integers. To lower a key, push the item again and skip the stale entry when it comes. */
 export class MinHeap {
   size = 0;
-  private readonly keys: number[] = [];
-  private readonly items: number[] = [];
+  private keys = new Float64Array(8);
+  private items = new Int32Array(8);
 
   /** The key of the item that `pop` would give. */
   get leastKey(): number {
@@ -10,33 +10,42 @@ export class MinHeap {
   }
 
   push(key: number, item: number): void {
-    const { keys, items } = this;
-    let slot = this.size++;
-    while (slot > 0) {
-      const parent = (slot - 1) >> 1;
-      if (keys[parent] <= key) break;
-      keys[slot] = keys[parent];
-      items[slot] = items[parent];
-      slot = parent;
-    }
-    keys[slot] = key;
-    items[slot] = item;
+    if (this.size === this.keys.length) this.grow();
+    this.rise(this.size++, key, item);
   }
 
+  /** Sinks the hole to a leaf before it places the last entry, which needs no branch that is hard to predict. */
   pop(): number {
     const { keys, items } = this;
     const least = items[0];
     const last = --this.size;
-    let slot = 0;
-    for (let child = 1; child < last; child = 2 * slot + 1) {
-      if (child + 1 < last && keys[child + 1] < keys[child]) child++;
-      if (keys[child] >= keys[last]) break;
-      keys[slot] = keys[child];
-      items[slot] = items[child];
-      slot = child;
+    let hole = 0;
+    for (let child = 1; child < last; child = 2 * hole + 1) {
+      child += Number(keys[child + 1] < keys[child]);
+      keys[hole] = keys[child];
+      items[hole] = items[child];
+      hole = child;
     }
-    keys[slot] = keys[last];
-    items[slot] = items[last];
+    this.rise(hole, keys[last], items[last]);
     return least;
+  }
+
+  private rise(start: number, key: number, item: number): void {
+    const { keys, items } = this;
+    let hole = start;
+    for (let parent = (hole - 1) >> 1; hole > 0 && keys[parent] > key; parent = (hole - 1) >> 1) {
+      keys[hole] = keys[parent];
+      items[hole] = items[parent];
+      hole = parent;
+    }
+    keys[hole] = key;
+    items[hole] = item;
+  }
+
+  private grow(): void {
+    const [keys, items] = [new Float64Array(4 * this.size), new Int32Array(4 * this.size)];
+    keys.set(this.keys);
+    items.set(this.items);
+    [this.keys, this.items] = [keys, items];
   }
 }

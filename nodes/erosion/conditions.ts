@@ -26,7 +26,7 @@ export interface Condition {
   readonly layer: string;
 }
 
-function readOf(ground: Field, { field, layer }: Condition): FieldRead | undefined {
+export function readOf(ground: Field, { field, layer }: Condition): FieldRead | undefined {
   if (!field && layer === '') return undefined;
   const source = field ?? ground;
   const name = layer || (source.layers.includes('mask') ? 'mask' : 'height');

@@ -28,7 +28,9 @@ function fillByDraining(heights, grid) {
 
 test('the flood fills hollows exactly to where they spill', () => {
   const matches = ({ heights, grid }) => {
-    expect([...priorityFlood(heights, grid).surface]).toEqual(fillByDraining(heights, grid));
+    expect([...priorityFlood(heights, grid, new Float32Array(heights.length)).surface]).toEqual(
+      fillByDraining(heights, grid),
+    );
   };
   fc.assert(fc.property(terrains, matches), { seed: 1, numRuns: 60 });
 });

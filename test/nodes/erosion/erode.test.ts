@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { centredLattice, latticeAtLevel } from '../../../graph-runtime/data/lattice.ts';
 import { erode } from '../../../nodes/erosion/erode.ts';
 import { workingLevel } from '../../../nodes/erosion/erodeStages.ts';
-import { priorityFlood } from '../../../nodes/erosion/priorityFlood.ts';
 import { noiseAtPoints } from '../../../nodes/terrain/fractalNoise.ts';
+import { fillHollows } from '../../../nodes/water/routing/fill.ts';
 import { cookGraph, cookNode, cookWithReport, fieldOf, heightsOf, testRuntime } from '../../support/cook.ts';
 import {
   correlation,
@@ -65,7 +65,7 @@ test('the working lattice is bounded in a large world, and holds valleys in a sm
 test('leaves ground that drains, with no spikes, sediment on its flats and debris on its slopes', async () => {
   const { lattice, layers } = await cookGraph(mountains([1536, 1536], 4), 'last');
   const { height, sediment, debris } = Object.fromEntries(layers);
-  const ponds = difference(priorityFlood(height, lattice).surface, height);
+  const ponds = difference(fillHollows(height, lattice), height);
   expect(mean(ponds)).toBeLessThan(0.05);
 
   const { columns } = lattice;
@@ -158,7 +158,7 @@ test('a crater is kept without drainage, and opened with it', async () => {
   const volcano = fieldOf(97, 97, 16, (x, z) => 200 - 0.5 * Math.abs(Math.hypot(x, z) - 350));
   const lakeDepth = async (drainage) => {
     const height = heightsOf(await cookNode('erode', { drainage }, { in: volcano }));
-    return highest(difference(priorityFlood(height, volcano.lattice).surface, height));
+    return highest(difference(fillHollows(height, volcano.lattice), height));
   };
   expect(await lakeDepth(0)).toBeGreaterThan(30);
   expect(await lakeDepth(1)).toBeLessThan(0.01);

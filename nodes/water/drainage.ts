@@ -1,0 +1,99 @@
+import { type Lattice, sampleCount } from '../../graph-runtime/data/lattice.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import type { Field, Lazy } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
+import { layerAs, VALUE } from '../terrain/layers.ts';
+import { OUTLET } from './routing/descent.ts';
+import { fillHollows } from './routing/fill.ts';
+import { accumulate, findWatersheds, flowDirections } from './routing/flow.ts';
+import { readSurface, withWater, workingLevel, workingSpacing } from './working.ts';
+
+/** Whole numbers of any width, one for each working sample. */
+interface Whole extends ArrayLike<number> {
+  subarray(start: number, end?: number): Whole;
+}
+
+const route = stage('drainage.route', async ({ ground }: { ground: FieldReader }, _args: null, context) => {
+  const { lattice } = ground;
+  const { heights, wet } = await readSurface(ground);
+  const filled = fillHollows(heights, lattice, wet);
+  context.checkCancelled();
+  const directions = flowDirections(filled, lattice, wet);
+  return { directions, counts: accumulate(directions, lattice) };
+});
+
+const divide = stage('drainage.divide', ({ directions }: { directions: Uint8Array }, lattice: Lattice) => ({
+  watersheds: findWatersheds(directions, lattice),
+}));
+
+/** The working samples that a sample of the block stands for, along one axis: the first, and one past the last. */
+function footprint(index: number, ratio: number, total: number): [number, number] {
+  const first = Math.min(Math.round(index * ratio), total - 1);
+  return [Math.max(first - (ratio >> 1), 0), Math.min(first + Math.max(ratio >> 1, 1), total)];
+}
+
+/** Labels cannot be interpolated, so each sample takes its nearest. A coarse view of flow keeps the largest stream. */
+const serve = blockStage<{ whole: Whole }, { working: Lattice; layer: string }>(
+  'drainage.serve',
+  ({ lattice, window }, { whole }, { working, layer }) => {
+    const ratio = lattice.spacingX / working.spacingX;
+    const value = new Float32Array(sampleCount(window));
+    const spans = Array.from({ length: window.columns }, (_, column) =>
+      footprint(window.column + column, ratio, working.columns),
+    );
+    for (let row = 0; row < window.rows; row++) {
+      const line = value.subarray(row * window.columns, (row + 1) * window.columns);
+      const [north, south] = footprint(window.row + row, ratio, working.rows);
+      const start = north * working.columns;
+      if (ratio === 1) line.set(whole.subarray(start + window.column, start + window.column + window.columns));
+      else if (layer !== 'flow') line.set(spans.map(([west]) => whole[start + west]));
+      else
+        for (let from = north; from < south; from++) keepLargest(line, whole.subarray(from * working.columns), spans);
+    }
+    if (layer === 'direction') return { value: value.map((direction) => (direction === OUTLET ? -1 : direction)) };
+    const scale = layer === 'flow' ? working.spacingX * working.spacingZ : 1;
+    for (let index = 0; index < value.length; index++) value[index] *= scale;
+    return { value };
+  },
+);
+
+function keepLargest(line: Float32Array, counts: Whole, spans: readonly (readonly number[])[]): void {
+  for (const [column, [west, east]] of spans.entries()) {
+    for (let from = west; from < east; from++) line[column] = Math.max(line[column], counts[from]);
+  }
+}
+
+export const drainage = defineNode({
+  type: 'drainage',
+  summary: 'Finds which way the water runs, how much ground drains through each place, and the watersheds.',
+  help: 'It writes `flow`, the upstream area in square metres; `direction`, from 0 for east clockwise to 7, or -1 at an outlet; and `watershed`, a number for each outlet. Water crosses flats, and hollows as if they were full; the heights do not change.',
+  keywords: ['flow direction', 'accumulation', 'watershed', 'catchment', 'basin', 'D8', 'hydrology'],
+  inputs: { in: port.heightField() },
+  outputs: { out: port.heightField() },
+  params: {
+    endAtWater: param.toggle({
+      default: true,
+      help: 'Makes an outlet of every sample that has `water`, as well as of the edge.',
+    }),
+    workingSpacing,
+  },
+  stages: [route, divide, serve],
+  plan({ in: input }, params, plan) {
+    const level = workingLevel(plan, input, params.workingSpacing);
+    const ground = (params.endAtWater ? withWater(input) : input.select(['height'])).atLevel(level);
+    const routed = plan.once(route, { ground }, null);
+    const directions = routed.get('directions');
+    const served = (layer: string, whole: Lazy<Whole>): Field => {
+      const args = { working: ground.lattice, layer };
+      return layerAs(plan.blocks(serve, { like: input, writes: VALUE, inputs: { whole }, args }), 'value', layer);
+    };
+    return {
+      out: input
+        .withLayers(served('flow', routed.get('counts')))
+        .withLayers(served('direction', directions))
+        .withLayers(served('watershed', plan.once(divide, { directions }, ground.lattice).get('watersheds'))),
+    };
+  },
+});
