@@ -122,3 +122,19 @@ test('the brush paints a mask with its settings, and erases', async () => {
   await view.press('ControlOrMeta+z', 'ControlOrMeta+z');
   expect(await params('painted')).toBeUndefined();
 });
+
+test('the brush paints the area that is picked from the node’s list', async () => {
+  const areas = [
+    { name: 'field', scale: 0 },
+    { name: 'base', height: 3, scale: 0 },
+    { name: 'wall', height: 9, scale: 0 },
+  ];
+  const nodes = { flat: flatField(), level: { type: 'areas', inputs: { in: 'flat' }, params: { areas } } };
+  const { page, view, select, params } = await openViewport({ nodes });
+  await select('level');
+  await view.root.getByRole('slider', { name: 'Radius' }).fill('20');
+  await view.root.getByRole('combobox', { name: 'Area' }).selectOption('base');
+  await page.mouse.click(...(await view.pixelAt(-10, -20)));
+  expect((await params('level')).strokes).toMatchObject([{ area: 'base', radius: 20 }]);
+  expect(await view.readAt(-10, -20)).toMatchObject({ base: '1', field: '0', wall: '0' });
+});
