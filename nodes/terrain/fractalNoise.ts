@@ -3,6 +3,7 @@
  * A value depends on the settings and the place alone.
  */
 import { type Lattice, sampleCount, type Window, xAt, yAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import { addressesOf } from '../kernels/loadKernel.ts';
 import { BATCH_SIZE, createNoiseBatch, type NoiseBatch, noiseKernel } from './noiseBatch.ts';
 import type { NoiseSettings } from './noiseOctaves.ts';
 
@@ -70,6 +71,49 @@ export function noiseOnWindow(
     }
   }
   return result;
+}
+
+export interface Roughness {
+  readonly amplitude: number;
+  readonly bias: number;
+  /** Samples whose density is at least this far from 0 are left alone, and cost no noise. */
+  readonly band: number;
+}
+
+/** A window of a volume's density with noise added. It lies in the kernel's memory, and so lasts until its next use. */
+export function addNoiseNearSurface(
+  settings: NoiseSettings,
+  { amplitude, bias, band }: Roughness,
+  lattice: Lattice,
+  window: Window,
+  before: Float32Array | number,
+): Float32Array {
+  const { columns, rows } = window;
+  const batch = createNoiseBatch(settings, 3, [columns, rows, 2 * BATCH_SIZE, sampleCount(window)]);
+  const { listNear, addToListed } = noiseKernel().exports;
+  const [xs, ys, zs] = batch.places;
+  const [columnPlaces, rowPlaces, listed, density] = batch.spares;
+  if (typeof before === 'number') density.fill(before);
+  else density.set(before);
+  const columnRuns = runsAlong(batch, columnPlaces, TILE_COLUMNS, (index) => xAt(lattice, window.column + index));
+  const rowRuns = runsAlong(batch, rowPlaces, TILE_ROWS, (index) => zAt(lattice, window.row + index));
+  const lists = addressesOf([xs, zs, listed]);
+  for (let slice = 0; slice < window.slices; slice++) {
+    const y = yAt(lattice, window.slice + slice);
+    const anchorY = batch.anchorOf(y);
+    for (const down of rowRuns) {
+      for (const across of columnRuns) {
+        const first = density.byteOffset + 4 * ((slice * rows + down.start) * columns + across.start);
+        const places = [columnPlaces.byteOffset + 4 * across.start, rowPlaces.byteOffset + 4 * down.start];
+        const vectors = listNear(first, 4 * columns, band, ...places, across.count, down.count, ...lists);
+        if (vectors === 0) continue;
+        ys.fill(y - anchorY, 0, 4 * vectors);
+        const values = batch.evaluate([across.anchor, anchorY, down.anchor], 4 * vectors);
+        addToListed(values.byteOffset, listed.byteOffset, vectors, amplitude, bias);
+      }
+    }
+  }
+  return density;
 }
 
 /** Noise at a list of places, given as x, y, z each. In two dimensions y is ignored, as on a height field. */

@@ -10,6 +10,9 @@ import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import { isField } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
+import { bandOf } from '../volume/booleans.ts';
+import { DENSITY } from '../volume/layers.ts';
+import { roughen, roughened } from '../volume/roughen.ts';
 import { noiseAtPoints, noiseOnWindow } from './fractalNoise.ts';
 import { scaleNoise } from './noiseBatch.ts';
 import { noiseParams } from './noiseParams.ts';
@@ -32,6 +35,15 @@ const params = {
     section: 'Fields',
     help: 'The layer to add to; a new one starts at 0. Empty means `height`, or a volume’s `density`.',
   }),
+  band: param.optional(
+    param.length({
+      default: 32,
+      above: 0,
+      soft: [4, 200],
+      section: 'Fields',
+      help: 'Density this far from a volume’s surface is left alone, and costs nothing. Unset, it is 32 samples, or twice what the noise can add if that is more.',
+    }),
+  ),
   direction: param.choice({
     default: 'y',
     options: ['x', 'y', 'z', 'normal', 'all'],
@@ -92,8 +104,13 @@ export const noise = defineNode({
   outputs: { out: port.sameAs('in') },
   params,
   handles: [{ kind: 'position', position: 'offset' }],
-  stages: [movePoints],
+  stages: [movePoints, roughen],
   plan({ in: input }, settings, plan) {
+    if (input.kind === 'volume' && targetLayer(settings, input) === DENSITY && input.layers.includes(DENSITY)) {
+      const { amplitude, verticalOffset: bias } = settings;
+      const band = settings.band ?? Math.max(bandOf(null, input.lattice), 2 * (Math.abs(amplitude) + Math.abs(bias)));
+      return { out: plan.masked(input, roughened(plan, input, settings, { amplitude, bias, band })) };
+    }
     if (isField(input)) return undefined;
     return { out: plan.once(movePoints, { geometry: input, mask: plan.mask() }, settings).get('out') };
   },

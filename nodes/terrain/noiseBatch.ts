@@ -32,6 +32,8 @@ interface NoiseKernel extends Record<`${Basis}${2 | 3}`, AddOctave> {
   addScaled(values: number, sums: number, bytes: number, weight: number, bias: number): void;
   limit(sums: number, bytes: number): void;
   layStrips(columnPlaces: number, rowPlaces: number, columns: number, rows: number, xs: number, zs: number): void;
+  listNear(density: number, rowBytes: number, band: number, ...tile: number[]): number;
+  addToListed(values: number, listed: number, vectors: number, weight: number, bias: number): void;
   joinStrips(values: number, columns: number, rows: number, target: number, rowBytes: number): void;
 }
 

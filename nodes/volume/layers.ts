@@ -1,4 +1,5 @@
 /** The layers that volume nodes agree on. */
+import { param } from '../../graph-runtime/node/param.ts';
 import type { Field } from '../../graph-runtime/node/plan.ts';
 
 /** About the distance to the surface in metres: negative in rock, positive in air. */
@@ -10,3 +11,10 @@ export const GROUND = 'ground';
 export function withGround(volume: Field): Field {
   return volume.layers.includes(GROUND) ? volume : volume.withLayers(volume.select(new Map([[GROUND, DENSITY]])));
 }
+
+export const toleranceParam = param.length({
+  default: 0.05,
+  above: 0,
+  soft: [0.01, 1],
+  help: 'Ground that has moved by less than this counts as untouched.',
+});

@@ -10,9 +10,18 @@ import { type Combining, combineBlocks, combineInKernel, reachOf } from './boole
 import { DENSITY } from './layers.ts';
 import { solidsKernel } from './solidsKernel.ts';
 
+/** A sphere when its ends coincide. */
+interface Capsule {
+  readonly from: Vector3;
+  readonly to: Vector3;
+  readonly radius: number;
+  readonly endRadius: number;
+  /** How many radii below its axis it is cut off flat, unless it is steeper than 45 degrees. */
+  readonly floor?: number;
+}
+
 export type Solid =
-  /** A sphere when its ends coincide. */
-  | { readonly from: Vector3; readonly to: Vector3; readonly radius: number; readonly endRadius: number }
+  | Capsule
   | { readonly centre: Vector3; readonly axes: readonly Vector3[]; readonly size: Vector3; readonly rounding: number };
 
 const [CAPSULE, BOX] = [0, 1];
@@ -23,10 +32,10 @@ const FAR_AWAY = 1e15;
 
 function describe(solid: Solid): { record: number[]; min: number[]; max: number[] } {
   if ('from' in solid) {
-    const { from, to, radius, endRadius } = solid;
+    const { from, to, radius, endRadius, floor = 1 } = solid;
     const widest = Math.max(radius, endRadius);
     return {
-      record: [CAPSULE, ...from, ...to.map((end, axis) => end - from[axis]), radius, endRadius],
+      record: [CAPSULE, ...from, ...to.map((end, axis) => end - from[axis]), radius, endRadius, floor],
       min: from.map((start, axis) => Math.min(start, to[axis]) - widest),
       max: from.map((start, axis) => Math.max(start, to[axis]) + widest),
     };
@@ -76,10 +85,10 @@ function applyToBlock({ lattice, window }: Block, base: BlockValues, pieces: Pie
       sides.set(shape.slice(1));
       exports.addBox(sides.byteOffset, shape[0]);
     } else {
-      const [toX, toY, toZ, radius, endRadius] = shape;
+      const [toX, toY, toZ, radius, endRadius, floor] = shape;
       const isSphere = Math.abs(toX) + Math.abs(toY) + Math.abs(toZ) < SHORTEST_CAPSULE;
       if (isSphere) exports.addSphere(Math.max(radius, endRadius));
-      else exports.addCapsule(toX, toY, toZ, radius, endRadius);
+      else exports.addCapsule(toX, toY, toZ, radius, endRadius, floor);
     }
   }
   return combineInKernel(base, distances, spare, how);

@@ -4,7 +4,7 @@ interface SolidsKernel {
   setPlaces(xs: number, ys: number, zs: number, columns: number, rows: number, slices: number): void;
   setTarget(first: number, rowBytes: number, sliceBytes: number): void;
   addSphere(radius: number): void;
-  addCapsule(toX: number, toY: number, toZ: number, radius: number, endRadius: number): void;
+  addCapsule(toX: number, toY: number, toZ: number, radius: number, endRadius: number, floor: number): void;
   addBox(sides: number, rounding: number): void;
   combine(
     base: number,

@@ -1,5 +1,5 @@
 import { type Lattice, sampleCount, samplesAlong } from '../../graph-runtime/data/lattice.ts';
-import type { Vector3 } from '../../graph-runtime/data/vector.ts';
+import type { Bounds, Vector3 } from '../../graph-runtime/data/vector.ts';
 import { checkLimit, limits } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
@@ -19,6 +19,15 @@ export function volumeLattice(size: Vector3, spacing: number, centre: Vector3): 
   const extent = { columns: counts[0], slices: counts[1], rows: counts[2] };
   checkLimit(sampleCount(extent), limits.fieldSamples, 'samples', 'Raise the spacing or reduce the size.');
   return { originX, originY, originZ, spacingX: spacing, spacingY: spacing, spacingZ: spacing, ...extent };
+}
+
+/** Covers `bounds` with samples at whole multiples of the spacing, so that they stay put when the bounds change. */
+export function latticeAround({ min, max }: Bounds, spacing: number): Lattice {
+  const first = min.map((low) => Math.floor(low / spacing));
+  const [columns, slices, rows] = max.map((high, axis) => Math.max(Math.ceil(high / spacing) - first[axis], 1) + 1);
+  checkLimit(columns * rows * slices, limits.fieldSamples, 'samples', 'Raise the spacing or reduce the size.');
+  const [originX, originY, originZ] = first.map((index) => index * spacing);
+  return { originX, originY, originZ, spacingX: spacing, spacingY: spacing, spacingZ: spacing, columns, rows, slices };
 }
 
 export function emptyVolume(plan: Planner, lattice: Lattice): Field {

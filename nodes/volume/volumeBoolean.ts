@@ -26,7 +26,7 @@ const refit = blockStage('volumeBoolean.refit', ({ lattice, window }, { other }:
   return { [DENSITY]: density };
 });
 
-const combine = blockStage(
+export const combine = blockStage(
   'volumeBoolean.combine',
   (_block, { base, other }: { base: Parts; other: Parts }, how: Combining) => ({
     [DENSITY]: combineBlocks(partsOf(base, DENSITY)[0], partsOf(other, DENSITY)[0], how),
@@ -39,6 +39,13 @@ function onLatticeOf(plan: Planner, like: Field, field: Field): Field {
   return plan.blocks(refit, { like, writes: [DENSITY], inputs, args: windowBounds(field.lattice) });
 }
 
+/** Both must lie on one lattice. */
+export function combined(plan: Planner, base: Field, other: Field, how: Combining): Field {
+  const read = (field: Field) => ({ field, layers: [DENSITY], parts: true }) as const;
+  const inputs = { base: read(base), other: read(other) };
+  return base.withLayers(plan.blocks(combine, { like: base, writes: [DENSITY], inputs, args: how }));
+}
+
 export const volumeBoolean = defineNode({
   type: 'volumeBoolean',
   summary: 'Joins two volumes, cuts one from the other, or keeps the rock that they share.',
@@ -48,10 +55,7 @@ export const volumeBoolean = defineNode({
   outputs: { out: port.volume() },
   params: booleanParams('union'),
   stages: [refit, combine],
-  plan({ in: input, other }, params, plan) {
-    const read = (field: Field) => ({ field, layers: [DENSITY], parts: true }) as const;
-    const inputs = { base: read(input), other: read(onLatticeOf(plan, input, other)) };
-    const args = combiningOf(params, input.lattice);
-    return { out: input.withLayers(plan.blocks(combine, { like: input, writes: [DENSITY], inputs, args })) };
-  },
+  plan: ({ in: input, other }, params, plan) => ({
+    out: combined(plan, input, onLatticeOf(plan, input, other), combiningOf(params, input.lattice)),
+  }),
 });

@@ -85,3 +85,49 @@ export function joinStrips(values: usize, columns: usize, rows: usize, target: u
     }
   }
 }
+
+/**
+ * Lists the places of a tile's vectors that have a density within `band`, and gives how many there are. `listed` gets
+ * 32 bytes for each: a mask of the lanes that count, then the vector's address.
+ */
+export function listNear(
+  density: usize,
+  rowBytes: usize,
+  band: f32,
+  columnPlaces: usize,
+  rowPlaces: usize,
+  columns: i32,
+  rows: usize,
+  xs: usize,
+  zs: usize,
+  listed: usize,
+): usize {
+  const widest = floats(band);
+  let at: usize = 0;
+  for (let column = 0; column < columns; column += 4) {
+    const x = v128.load(columnPlaces + 4 * column);
+    const inTile = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(columns - column));
+    for (let row: usize = 0; row < rows; row++) {
+      const address = density + row * rowBytes + 4 * column;
+      const near = v128.and(f32x4.lt(f32x4.abs(v128.load(address)), widest), inTile);
+      if (!v128.any_true(near)) continue;
+      v128.store(xs + at, x);
+      v128.store(zs + at, v128.load32_splat(rowPlaces + 4 * row));
+      v128.store(listed + 2 * at, near);
+      store<usize>(listed + 2 * at, address, 16);
+      at += 16;
+    }
+  }
+  return at / 16;
+}
+
+export function addToListed(values: usize, listed: usize, vectors: usize, weight: f32, bias: f32): void {
+  const scale = floats(weight);
+  const lift = floats(bias);
+  for (let at: usize = 0; at < 16 * vectors; at += 16) {
+    const address = load<usize>(listed + 2 * at, 16);
+    const before = v128.load(address);
+    const after = add(before, add(mul(v128.load(values + at), scale), lift));
+    v128.store(address, v128.bitselect(after, before, v128.load(listed + 2 * at)));
+  }
+}

@@ -45,8 +45,8 @@ export function addSphere(radius: f32): void {
   }
 }
 
-/** From the origin to (toX, toY, toZ), with a radius that changes evenly along it. */
-export function addCapsule(toX: f32, toY: f32, toZ: f32, radius: f32, endRadius: f32): void {
+/** From the origin to (toX, toY, toZ), with a radius that changes evenly along it. It is cut off `floor` radii below. */
+export function addCapsule(toX: f32, toY: f32, toZ: f32, radius: f32, endRadius: f32, floor: f32): void {
   const zero = floats(0);
   const one = floats(1);
   const endX = floats(toX);
@@ -55,6 +55,11 @@ export function addCapsule(toX: f32, toY: f32, toZ: f32, radius: f32, endRadius:
   const perSquare = floats(1 / (toX * toX + toY * toY + toZ * toZ));
   const size = floats(radius);
   const growth = floats(endRadius - radius);
+  const drop = floats(floor);
+  // The floor carries on at the capsule's own grade, so that those of a row of capsules join without steps.
+  const plan = toX * toX + toZ * toZ;
+  const perPlan = floats(plan > 0 ? 1 / plan : 0);
+  const hasFloor = floor < 1 && plan > toY * toY;
   for (let slice: usize = 0; slice < slices; slice++) {
     const y = v128.load32_splat(ys + 4 * slice);
     for (let row: usize = 0; row < rows; row++) {
@@ -65,7 +70,12 @@ export function addCapsule(toX: f32, toY: f32, toZ: f32, radius: f32, endRadius:
         const x = v128.load(xs + at);
         const along = min(max(mul(add(mul(x, endX), ahead), perSquare), zero), one);
         const apart = lengthOf(sub(x, mul(endX, along)), sub(y, mul(endY, along)), sub(z, mul(endZ, along)));
-        v128.store(line + at, min(v128.load(line + at), sub(apart, add(size, mul(growth, along)))));
+        let distance = sub(apart, add(size, mul(growth, along)));
+        if (hasFloor) {
+          const onPlan = mul(add(mul(x, endX), mul(z, endZ)), perPlan);
+          distance = max(distance, sub(sub(mul(endY, onPlan), mul(drop, add(size, mul(growth, onPlan)))), y));
+        }
+        v128.store(line + at, min(v128.load(line + at), distance));
       }
     }
   }

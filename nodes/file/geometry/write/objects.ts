@@ -6,7 +6,7 @@ import { keepPrimitives, memberIndices, pickGeometry } from '../../../../graph-r
 import type { Vector3 } from '../../../../graph-runtime/data/vector.ts';
 import type { StageContext } from '../../../../graph-runtime/node/stage.ts';
 import type { Target } from '../../target.ts';
-import { COLLISION_GROUP, collisionName } from '../conventions.ts';
+import { COLLISION_GROUP, CONCAVE_GROUP, collisionName } from '../conventions.ts';
 import { ORIGIN, vectorAt } from '../matrix.ts';
 import { flatInstances } from './instances.ts';
 
@@ -164,8 +164,11 @@ export function objectNames(geometry: Geometry, fallback: string, target: Target
   // Engines pair a collision mesh with its owner by name, so one that has no name takes that of the first object.
   const first = collides?.indexOf(0) ?? -1;
   const owner = (first >= 0 && labelOf(first)) || fallback;
+  const concave = target === 'unreal' ? geometry.groups.primitive.get(CONCAVE_GROUP) : undefined;
   return (primitive) =>
-    collides?.[primitive] ? collisionName(labelOf(primitive) || owner, target) : labelOf(primitive) || fallback;
+    collides?.[primitive]
+      ? collisionName(labelOf(primitive) || owner, concave?.[primitive] ? 'generic' : target)
+      : labelOf(primitive) || fallback;
 }
 
 function objectsOf(geometry: Geometry, fallback: string, target: Target, withPivots: boolean): SceneObject[] {

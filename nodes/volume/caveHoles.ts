@@ -1,0 +1,102 @@
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { sampleCount, windowBounds, windowCovering, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import { type Pieces, pieceCount } from '../../graph-runtime/data/pieces.ts';
+import { indexIn, overlapOf, sampleBilinear } from '../../graph-runtime/data/sampling.ts';
+import { lerp } from '../../graph-runtime/maths/interpolate.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
+import { HOLE } from '../tiles/export/layout.ts';
+import { DENSITY, toleranceParam } from './layers.ts';
+import { slabsOf } from './slabs.ts';
+
+interface Opening {
+  readonly tolerance: number;
+  readonly margin: number;
+}
+
+/** The density where the ground crosses a column of the volume. Above or below the volume, the ground is whole. */
+function densityAtGround(slab: Samples, ground: Samples, column: number, row: number): number {
+  const { lattice, window } = slab;
+  const [x, z] = [xAt(lattice, column), zAt(lattice, row)];
+  const height = sampleBilinear(layerOf(ground, 'height'), ground.lattice, ground.window, x, z);
+  const place = (height - lattice.originY) / lattice.spacingY;
+  if (place < 0 || place > lattice.slices - 1) return 0;
+  const density = layerOf(slab, DENSITY);
+  const [below, above] = [Math.floor(place), Math.ceil(place)].map((slice) => indexIn(window, column, row, slice));
+  return lerp(density[below], density[above], place % 1);
+}
+
+/** Rectangles of the map, as west, north, east and south: one around each run of columns where the ground is gone. */
+const findOpenings = stage(
+  'caveHoles.find',
+  async ({ field, volume }: { field: FieldReader; volume: FieldReader }, { tolerance, margin }: Opening, context) => {
+    const { lattice } = volume;
+    const rectangles: number[][] = [];
+    let atSide = false;
+    for await (const slab of volume.stream(slabsOf(lattice, 'row'))) {
+      const ground = await field.read(windowCovering(field.lattice, windowBounds(lattice, slab.window)));
+      for (let row = slab.window.row; row < slab.window.row + slab.window.rows; row++) {
+        for (let column = 0; column < lattice.columns; column++) {
+          const first = column;
+          while (column < lattice.columns && densityAtGround(slab, ground, column, row) > tolerance) column++;
+          if (column === first) continue;
+          atSide ||= first === 0 || column === lattice.columns || row === 0 || row === lattice.rows - 1;
+          const [west, east] = [xAt(lattice, first - 1) - margin, xAt(lattice, column) + margin];
+          rectangles.push([west, zAt(lattice, row - 1) - margin, east, zAt(lattice, row + 1) + margin]);
+        }
+      }
+    }
+    if (rectangles.length === 0) context.warn('The volume does not open the ground anywhere.');
+    if (atSide) context.warn('An opening reaches the side of the volume, and will leave a gap. Enlarge the volume.');
+    const bounds = rectangles.flatMap(([west, north, east, south]) => [west, 0, north, east, 0, south]);
+    return { pieces: { stride: 4, records: Float64Array.from(rectangles.flat()), bounds: Float64Array.from(bounds) } };
+  },
+);
+
+/** Marks every corner of every cell that a rectangle touches, so that each engine's own rule removes those cells. */
+const mark = blockStage(
+  'caveHoles.mark',
+  ({ lattice, window }, { before, openings }: { before: Samples | undefined; openings: Pieces }, _args: null) => {
+    const earlier = before && layerOf(before, HOLE);
+    if (pieceCount(openings) === 0) return { [HOLE]: earlier ?? 0 };
+    const hole = earlier?.slice() ?? new Float32Array(sampleCount(window));
+    const { min, max } = windowBounds(lattice);
+    for (let piece = 0; piece < pieceCount(openings); piece++) {
+      const [west, north, east, south] = openings.records.subarray(4 * piece, 4 * piece + 4);
+      if (east < min[0] || west > max[0] || south < min[2] || north > max[2]) continue;
+      const box = overlapOf(windowCovering(lattice, { min: [west, 0, north], max: [east, 0, south] }), window);
+      if (!box) continue;
+      for (let row = box.row; row < box.row + box.rows; row++) {
+        const first = indexIn(window, box.column, row);
+        hole.fill(1, first, first + box.columns);
+      }
+    }
+    return { [HOLE]: hole };
+  },
+);
+
+export const caveHoles = defineNode({
+  type: 'caveHoles',
+  summary: 'Marks where a volume opens the ground, in a height field’s layer `hole`.',
+  help: 'The viewport cuts holes out, and `exportTiles` writes them as Unity’s holes and Unreal’s visibility. Holes that are there already stay. `caveMesh` makes the mesh that fills them.',
+  keywords: ['entrance', 'mouth', 'opening', 'visibility', 'cut', 'terrain holes'],
+  inputs: { in: port.heightField(), volume: port.volume({ help: 'The same ground as a volume, after digging.' }) },
+  outputs: { out: port.heightField() },
+  params: {
+    margin: param.length({ default: 0, min: 0, soft: [0, 10], help: 'How much wider than its opening a hole is cut.' }),
+    tolerance: toleranceParam,
+  },
+  stages: [findOpenings, mark],
+  plan({ in: input, volume }, opening, plan) {
+    const sources = { field: input.select(['height']), volume: volume.select([DENSITY]) };
+    const openings = { pieces: plan.once(findOpenings, sources, opening).get('pieces') };
+    const before = input.layers.includes(HOLE) ? { field: input, layers: [HOLE] } : undefined;
+    return {
+      out: input.withLayers(
+        plan.blocks(mark, { like: input, writes: [HOLE], inputs: { before, openings }, args: null }),
+      ),
+    };
+  },
+});

@@ -1,0 +1,101 @@
+import { countOf, type Geometry, pointsOf, withAttribute } from '../../graph-runtime/data/geometry.ts';
+import { keepPrimitives } from '../../graph-runtime/data/subset.ts';
+import type { Vector3 } from '../../graph-runtime/data/vector.ts';
+import { clamp, lerp, smoothstep } from '../../graph-runtime/maths/interpolate.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
+import { steeringAttribute } from '../curve/polyline.ts';
+import { HOLE } from '../tiles/export/layout.ts';
+import { toleranceParam } from './layers.ts';
+
+const COLOUR_LAYERS = ['red', 'green', 'blue'];
+/** The lip fades out over this many times its own height from the ground. */
+const LIP_FADE = 10;
+
+interface Fitting {
+  readonly tolerance: number;
+  readonly lip: number;
+  readonly colour: Vector3;
+  readonly soilDepth: number;
+}
+
+function under({ positions }: Geometry, ground: FieldReader, layer: string): Promise<Float32Array> {
+  return ground.withSamplers((samplerOf) => {
+    const valueAt = samplerOf(layer);
+    return new Float32Array(positions.length / 3).map((_, point) =>
+      valueAt(positions[3 * point], 0, positions[3 * point + 2]),
+    );
+  });
+}
+
+/** The terrain is cut where `hole` is a half. The collar passes over that edge and dives under it, so no crack shows. */
+function tucked({ positions }: Geometry, depths: ArrayLike<number>, holes: Float32Array, lip: number): Float32Array {
+  const moved = positions.slice();
+  for (let point = 0; lip > 0 && point < holes.length; point++) {
+    const nearness = Math.max(1 - Math.abs(depths[point]) / (LIP_FADE * lip), 0);
+    moved[3 * point + 1] += lip * nearness * clamp(4 * holes[point] - 1, -1, 1);
+  }
+  return moved;
+}
+
+async function coloursOf(
+  mesh: Geometry,
+  ground: FieldReader,
+  depths: ArrayLike<number>,
+  { colour, soilDepth }: Fitting,
+) {
+  const values = new Float32Array(3 * countOf(mesh, 'point'));
+  for (const [channel, layer] of COLOUR_LAYERS.entries()) {
+    const above = ground.layers.includes(layer) ? await under(mesh, ground, layer) : undefined;
+    for (let point = 0; point < depths.length; point++) {
+      const bareness = smoothstep(0, soilDepth, Math.abs(depths[point]));
+      values[3 * point + channel] = lerp(above?.[point] ?? colour[channel], colour[channel], bareness);
+    }
+  }
+  return { type: 'vector3', values } as const;
+}
+
+const fit = stage(
+  'caveMesh.fit',
+  async ({ mesh, ground }: { mesh: Geometry; ground: FieldReader }, fitting: Fitting) => {
+    const depths = steeringAttribute(mesh, 'depth', 'float');
+    if (!depths)
+      throw new Error('The mesh has no `depth`. Make it with `marchingCubes`, after `volumeFromHeightField`.');
+    const holes = await under(mesh, ground, HOLE);
+    const isNeeded = (point: number): boolean => holes[point] > 0 || Math.abs(depths[point]) > fitting.tolerance;
+    const keep = mesh.shapes.map((_, face) => Number(pointsOf(mesh, face).some(isNeeded)));
+    const coloured = withAttribute(mesh, 'point', 'Cd', await coloursOf(mesh, ground, depths, fitting));
+    return { out: keepPrimitives({ ...coloured, positions: tucked(mesh, depths, holes, fitting.lip) }, keep) };
+  },
+);
+
+export const caveMesh = defineNode({
+  type: 'caveMesh',
+  summary: 'Keeps the part of a volume’s mesh that a terrain cannot show: caves, arches, and a collar in each hole.',
+  help: 'Its colour `Cd` runs from the terrain’s own at the surface to that of bare rock.',
+  keywords: ['trim', 'entrance', 'collar', 'blend', 'overhang', 'terrain holes'],
+  inputs: {
+    in: port.geometry({ help: 'From `marchingCubes`, with `depth`.' }),
+    ground: port.heightField({ help: 'From `caveHoles`.' }),
+  },
+  outputs: { out: port.geometry() },
+  params: {
+    lip: param.length({
+      default: 0.1,
+      min: 0,
+      soft: [0, 0.5],
+      help: 'How far the collar rises over the cut edge of the terrain before it dives under. Raise it if cracks show.',
+    }),
+    colour: param.colour({ default: [0.25, 0.2, 0.15], help: 'Of bare rock.' }),
+    soilDepth: param.length({ default: 1, above: 0, soft: [0.1, 5], help: 'How deep the terrain’s colour reaches.' }),
+    tolerance: toleranceParam,
+  },
+  stages: [fit],
+  plan({ in: mesh, ground }, fitting, plan) {
+    if (!ground.layers.includes(HOLE)) throw new Error('The ground has no layer "hole". Wire it from `caveHoles`.');
+    const layers = [HOLE, ...COLOUR_LAYERS.filter((layer) => ground.layers.includes(layer))];
+    return { out: plan.once(fit, { mesh, ground: ground.select(layers) }, fitting).get('out') };
+  },
+});

@@ -1,0 +1,84 @@
+import { stringAttribute } from '../../graph-runtime/data/attribute.ts';
+import { type Geometry, pointsOf, withAttribute, withGroup } from '../../graph-runtime/data/geometry.ts';
+import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
+import { keepPrimitives } from '../../graph-runtime/data/subset.ts';
+import { triangulate } from '../../graph-runtime/data/triangulate.ts';
+import { checkLimit } from '../../graph-runtime/limits.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { param } from '../../graph-runtime/node/param.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { COLLISION_GROUP, CONCAVE_GROUP } from '../file/geometry/conventions.ts';
+import { facesOf, splitBy } from '../file/geometry/write/objects.ts';
+import { triangleMesh } from './meshing/meshChunk.ts';
+
+const MOST_CHUNKS = 65_536;
+
+/** The cube that holds the middle of a face, counted from the world's origin. */
+function cubeOf(mesh: Geometry, face: number, size: number): number[] {
+  const points = pointsOf(mesh, face);
+  const middle = (axis: number): number =>
+    points.reduce((sum, point) => sum + mesh.positions[3 * point + axis], 0) / points.length;
+  return [0, 1, 2].map((axis) => Math.floor(middle(axis) / size));
+}
+
+/** Its border stays as it is, so that neighbours meet with no gap to fall through. */
+async function colliderOf(chunk: Geometry, error: number): Promise<Geometry> {
+  const { MeshoptSimplifier } = await import('meshoptimizer/simplifier');
+  await MeshoptSimplifier.ready;
+  const triangles = triangulate(chunk).corners.map((corner) => chunk.corners[corner]);
+  const [fewer] = MeshoptSimplifier.simplify(triangles, chunk.positions, 3, 0, error, ['LockBorder', 'ErrorAbsolute']);
+  const mesh = triangleMesh(chunk.positions, fewer.length > 0 ? fewer : triangles);
+  const all = new Uint8Array(mesh.shapes.length).fill(1);
+  return keepPrimitives(
+    withGroup(withGroup(mesh, 'primitive', COLLISION_GROUP, all), 'primitive', CONCAVE_GROUP, all),
+    all,
+  );
+}
+
+function asObject(part: Geometry, name: string, pivot: readonly number[]): Geometry {
+  const count = part.shapes.length;
+  const named = withAttribute(part, 'primitive', 'name', stringAttribute(Array(count).fill(name)));
+  const values = new Float32Array(3 * count).map((_, item) => pivot[item % 3]);
+  return withAttribute(named, 'primitive', 'pivot', { type: 'vector3', values });
+}
+
+export const chunkMesh = defineNode({
+  type: 'chunkMesh',
+  summary: 'Splits a mesh into cubes that a game can cull and stream, each with a lighter collision mesh.',
+  help: '`export` writes each as an object of its own, such as `cave_2_n1_0`, where n means minus, with its pivot in the middle of its cube.',
+  keywords: ['collider', 'collision', 'split', 'cave', 'streaming', 'simplify', 'decimate'],
+  inputs: { in: port.geometry() },
+  outputs: { out: port.geometry() },
+  params: {
+    size: param.length({ default: 32, above: 0, soft: [8, 256], help: 'The side of a cube.' }),
+    name: param.text({ default: 'cave', help: 'What the name of each object begins with.' }),
+    collision: param.toggle({ default: true, help: 'Adds collision meshes, in the group `collision`.' }),
+    collisionError: param.length({
+      default: 0.1,
+      min: 0,
+      soft: [0, 1],
+      showIf: { collision: [true] },
+      help: 'About how far a collision mesh may stray from what is seen.',
+    }),
+  },
+  async cook({ in: input }, { size, name, collision, collisionError }, context) {
+    const mesh = facesOf({ ...input, instances: [] });
+    const cubes = Array.from(mesh.shapes, (_, face) => cubeOf(mesh, face, size).join('_'));
+    checkLimit(new Set(cubes).size, MOST_CHUNKS, 'chunks', 'Raise `size`.');
+    if (mesh.shapes.length < input.shapes.length) context.warn('Only faces go into chunks, so curves were left out.');
+    const [seen, colliders]: Geometry[][] = [[], []];
+    for (const [cube, chunk] of splitBy(mesh, (face) => cubes[face], '')) {
+      context.checkCancelled();
+      const label = `${name}_${cube.replaceAll('-', 'n')}`;
+      const pivot = cube.split('_').map((index) => (Number(index) + 0.5) * size);
+      seen.push(asObject(chunk, label, pivot));
+      if (collision) colliders.push(asObject(await colliderOf(chunk, collisionError), label, pivot));
+    }
+    const trianglesIn = (parts: Geometry[]): number =>
+      parts.reduce((sum, { corners, shapes }) => sum + corners.length - 2 * shapes.length, 0);
+    context.inform('chunks', seen.length);
+    context.inform('triangles', trianglesIn(seen));
+    if (collision) context.inform('collision triangles', trianglesIn(colliders));
+    return { out: { ...mergeGeometry([...seen, ...colliders]), instances: input.instances } };
+  },
+});
