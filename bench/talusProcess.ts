@@ -1,0 +1,65 @@
+/** Runs the built `talus` command as a user would, and measures the whole process. */
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import type { CookReport } from '../graph-runtime/cook/api.ts';
+import { packageRoot } from '../graph-runtime/packageRoot.ts';
+import type { Timing } from './measure.ts';
+
+export const MIB = 2 ** 20;
+
+/** Loaded before the command. Worker threads inherit it, and only the main one may answer. */
+const TELL_USAGE = `import { writeSync } from 'node:fs'; import { isMainThread } from 'node:worker_threads';
+if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+export interface Usage extends Timing {
+  readonly peakMiB: number;
+  readonly stdout: string;
+}
+
+export interface CookRun extends Usage {
+  readonly report: CookReport;
+}
+
+export function startTalus(args: readonly string[]): { child: ChildProcess; ended: Promise<Usage> } {
+  const start = performance.now();
+  const preload = ['--import', `data:text/javascript,${encodeURIComponent(TELL_USAGE)}`];
+  const child = spawn(process.execPath, [...preload, join(packageRoot, 'bin', 'talus.js'), ...args], {
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  let said = '';
+  child.stderr?.on('data', (part) => {
+    said += part;
+  });
+  const heard = [text(child.stdio[1] as Readable), text(child.stdio[3] as Readable), once(child, 'close')] as const;
+  const ended = Promise.all(heard).then(([stdout, told, [status]]) => {
+    if (status !== 0) throw new Error(`talus ${args.join(' ')} failed:\n${said}`);
+    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(told) as NodeJS.ResourceUsage;
+    const cpuMs = (userCPUTime + systemCPUTime) / 1000;
+    return { cpuMs, wallMs: performance.now() - start, peakMiB: maxRSS / 1024, stdout };
+  });
+  return { child, ended };
+}
+
+export async function cookGraph(graph: string, flags: readonly string[]): Promise<CookRun> {
+  const usage = await startTalus(['cook', graph, '--json', ...flags]).ended;
+  return { ...usage, report: JSON.parse(usage.stdout) as CookReport };
+}
+
+export function folderMiB(folder: string): number {
+  const entries = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  return entries.reduce((sum, entry) => sum + statSync(join(folder, entry)).size, 0) / MIB;
+}
+
+export async function inScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), 'talus-bench-'));
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

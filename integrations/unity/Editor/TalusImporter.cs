@@ -1,0 +1,130 @@
+// Builds Unity terrains from the map.json of an exportTiles node. Copy this folder into a project's Assets.
+// Written for Unity 2021.3 and later from its scripting reference. It has not been run in Unity.
+using System;
+using System.IO;
+using System.Linq;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+
+namespace Talus
+{
+    public static class TalusImporter
+    {
+        [MenuItem("Tools/Talus/Import Map...")]
+        static void ImportFromMenu()
+        {
+            var path = EditorUtility.OpenFilePanel("Choose a map.json", "", "json");
+            if (path == "") return;
+            var map = TalusMap.Load(path);
+            Import(map, UsualFolder(map));
+        }
+
+        // Unity -batchmode -projectPath PROJECT -executeMethod Talus.TalusImporter.ImportInBatch
+        //   [-talusMap MAP.JSON] [-talusAssets Assets/FOLDER] [-talusScene Assets/SCENE.unity]
+        public static void ImportInBatch()
+        {
+            try
+            {
+                var path = Argument("-talusMap") ?? Environment.GetEnvironmentVariable("TALUS_MANIFEST_FILE");
+                if (path == null) throw new ArgumentException("Name the map.json with -talusMap.");
+                var map = TalusMap.Load(Path.GetFullPath(path));
+                var folder = Argument("-talusAssets") ?? UsualFolder(map);
+                var scenePath = Argument("-talusScene") ?? $"{folder}/{map.Name}.unity";
+                var scene = File.Exists(scenePath)
+                    ? EditorSceneManager.OpenScene(scenePath)
+                    : EditorSceneManager.NewScene(NewSceneSetup.DefaultGameObjects);
+                Import(map, folder);
+                Directory.CreateDirectory(Path.GetDirectoryName(scenePath));
+                if (!EditorSceneManager.SaveScene(scene, scenePath)) throw new IOException($"Cannot save {scenePath}.");
+                EditorApplication.Exit(0);
+            }
+            catch (Exception error)
+            {
+                Debug.LogException(error);
+                EditorApplication.Exit(1);
+            }
+        }
+
+        // Importing again updates the same assets and objects, so references to them and textures on layers are kept.
+        public static GameObject Import(TalusMap map, string folder)
+        {
+            Directory.CreateDirectory(folder);
+            AssetDatabase.Refresh();
+            var scene = SceneManager.GetActiveScene();
+            var root = scene.GetRootGameObjects().FirstOrDefault(found => found.name == map.Name);
+            if (root == null) root = new GameObject(map.Name);
+            var layers = map.SplatLayers.Select(name => LayerNamed(name, folder)).ToArray();
+            try
+            {
+                for (var tile = 0; tile < map.SizeX * map.SizeY; tile++)
+                {
+                    int x = tile % map.SizeX, y = tile / map.SizeX;
+                    var progress = (float)tile / (map.SizeX * map.SizeY);
+                    if (EditorUtility.DisplayCancelableProgressBar("Talus", TileName(map, x, y), progress)) break;
+                    Place(map, x, y, BuildData(map, x, y, layers, folder), root.transform);
+                }
+            }
+            finally
+            {
+                EditorUtility.ClearProgressBar();
+            }
+            AssetDatabase.SaveAssets();
+            EditorSceneManager.MarkSceneDirty(scene);
+            return root;
+        }
+
+        static TerrainData BuildData(TalusMap map, int x, int y, TerrainLayer[] layers, string folder)
+        {
+            // It must be an asset before it is painted, or its splat textures are not saved with it.
+            var data = LoadOrCreate($"{folder}/{TileName(map, x, y)}.asset", () => new TerrainData());
+            // Setting the resolution rescales the size, so it goes first.
+            data.heightmapResolution = map.TileSize;
+            data.size = map.Size;
+            data.SetHeights(0, 0, map.ReadHeights(x, y));
+            data.SetHoles(0, 0, map.ReadSurface(x, y));
+            if (layers.Length > 0)
+            {
+                data.alphamapResolution = map.TileSize - 1;
+                data.terrainLayers = layers;
+                data.SetAlphamaps(0, 0, map.ReadWeights(x, y, data.alphamapResolution));
+            }
+            EditorUtility.SetDirty(data);
+            return data;
+        }
+
+        static Terrain Place(TalusMap map, int x, int y, TerrainData data, Transform root)
+        {
+            var name = TileName(map, x, y);
+            var tile = root.Find(name);
+            if (tile == null) tile = Terrain.CreateTerrainGameObject(data).transform;
+            tile.name = name;
+            tile.SetParent(root, false);
+            tile.localPosition = map.PositionOf(x, y);
+            tile.GetComponent<TerrainCollider>().terrainData = data;
+            var terrain = tile.GetComponent<Terrain>();
+            terrain.terrainData = data;
+            // Unlike SetNeighbors, this is saved with the scene.
+            terrain.allowAutoConnect = true;
+            return terrain;
+        }
+
+        static TerrainLayer LayerNamed(string name, string folder) =>
+            LoadOrCreate($"{folder}/{name}.terrainlayer", () => new TerrainLayer());
+
+        static T LoadOrCreate<T>(string path, Func<T> create) where T : UnityEngine.Object
+        {
+            var asset = AssetDatabase.LoadAssetAtPath<T>(path);
+            if (asset == null) AssetDatabase.CreateAsset(asset = create(), path);
+            return asset;
+        }
+
+        static string TileName(TalusMap map, int x, int y) => $"{map.Name}_{x}_{y}";
+
+        static string UsualFolder(TalusMap map) => $"Assets/Talus/{map.Name}";
+
+        static string Argument(string flag) =>
+            Environment.GetCommandLineArgs().SkipWhile(argument => argument != flag).Skip(1).FirstOrDefault();
+    }
+}
