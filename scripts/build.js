@@ -84,6 +84,8 @@ async function buildRenderer() {
       // The page comes from this machine, where size costs little.
       chunkSizeWarningLimit: 5000,
       reportCompressedSize: false,
+      // A dependency's hint to the React compiler, which is not used here.
+      rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
     },
   });
 }

@@ -10,6 +10,7 @@ import { allInOrder } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow, gridOfSide } from '../data/blocks.ts';
 import { type Lattice, latticeAtLevel, sampleCount, type Window } from '../data/lattice.ts';
 import type { JobInput } from '../workers/job.ts';
+import { MOST_WARNINGS } from '../workers/notes.ts';
 import { type BlockInput, type BlockInputSource, planBlockInput } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
 import type { BlockMaker, MakerIdentity } from './lazyField.ts';
@@ -147,7 +148,7 @@ export class Grid implements BlockMaker {
             if (!notes) return;
             // A later cook that needs none of these blocks must still give their warnings.
             const earlier = cook.records.get<Notes>(notesKey);
-            const warnings = [...new Set([...(earlier?.warnings ?? []), ...notes.warnings])].slice(0, 20);
+            const warnings = [...new Set([...(earlier?.warnings ?? []), ...notes.warnings])].slice(0, MOST_WARNINGS);
             cook.records.set(notesKey, { warnings, info: notes.info });
           },
         };

@@ -1,11 +1,11 @@
 /** What happened to each node during one cook. */
+
 import type { Notes } from '../cache/memoryCache.ts';
 import type { Graph } from '../document/types.ts';
 import { sourcesOf } from '../document/wiring.ts';
 import { Cancelled, messageOf, NodeError } from '../errors.ts';
+import { MOST_WARNINGS } from '../workers/notes.ts';
 import type { CookReport, FileReport, NodeReport, NodeStatus, Progress, TileReport } from './api.ts';
-
-const MOST_WARNINGS = 20;
 
 export class NodeLog {
   readonly path: string;

@@ -1,7 +1,7 @@
 import type { Notes } from '../cache/memoryCache.ts';
 import type { StageContext } from '../node/stage.ts';
 
-const MOST_WARNINGS = 20;
+export const MOST_WARNINGS = 20;
 
 /** Gathers what a stage says besides its result. */
 export function collectNotes(): Pick<StageContext, 'warn' | 'inform'> & { notes(): Notes | undefined } {
