@@ -8,6 +8,7 @@ import { geometryNodes } from './geometry/index.ts';
 import { landscapeNodes } from './landscape/index.ts';
 import { lookNodes } from './look/index.ts';
 import { maskNodes } from './mask/index.ts';
+import { roadNodes } from './road/index.ts';
 import { rootNodes } from './roots/index.ts';
 import { scatterNodes } from './scatter/index.ts';
 import { scriptNodes } from './script/index.ts';
@@ -24,6 +25,7 @@ export const families: Families = {
   landscape: landscapeNodes,
   mask: maskNodes,
   curve: curveNodes,
+  road: roadNodes,
   roots: rootNodes,
   geometry: geometryNodes,
   attribute: attributeNodes,

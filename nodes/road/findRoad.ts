@@ -1,0 +1,62 @@
+import { countOf, type Geometry, OPEN_CURVE, pointsOf } from '../../graph-runtime/data/geometry.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { stage } from '../../graph-runtime/node/stage.ts';
+import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
+import {
+  alignMask,
+  planRoads,
+  type RoadArgs,
+  type RoadInputs,
+  readSite,
+  roadMasks,
+  roadOutputs,
+  roadParams,
+} from './planRoads.ts';
+import { reportRoads, roadCurves } from './roadCurves.ts';
+import type { Site } from './site.ts';
+
+/** The waypoints of each road. A closed curve returns to its first, and loose points are taken in order. */
+function itineraries(site: Site, through: Geometry): Stop[][] {
+  const { positions, shapes } = through;
+  const curves = Array.from(shapes, (shape, curve) => {
+    const points = [...pointsOf(through, curve)];
+    return shape === OPEN_CURVE ? points : [...points, ...points.slice(0, 1)];
+  });
+  if (curves.length === 0) curves.push(Array.from({ length: countOf(through, 'point') }, (_, point) => point));
+  const isNew = ({ place }: Stop, index: number, stops: readonly Stop[]): boolean =>
+    index === 0 || place.some((value, axis) => Math.abs(value - stops[index - 1].place[axis]) > 1e-3);
+  const stopOf = (point: number) => stopAt(site, [positions[3 * point], positions[3 * point + 2]], `Waypoint ${point}`);
+  return curves.map((points) => points.map(stopOf).filter(isNew)).filter((stops) => stops.length > 1);
+}
+
+const find = stage('findRoad.find', async (inputs: RoadInputs, args: RoadArgs, context) => {
+  const site = await readSite(inputs, args);
+  const roads: Road[] = [];
+  let cost = 0;
+  for (const stops of itineraries(site, inputs.places)) {
+    const legs = stops.slice(1).map(({ sample }, leg) => ({ starts: [stops[leg].sample], goal: sample }));
+    const routes = legs.map((_, leg) => requireRoute(site, args, legs.slice(leg), stops[leg + 1], context));
+    for (const route of routes) cost += route.cost;
+    roads.push(layRoad(site, stops, routes, args, context));
+  }
+  if (roads.length === 0) context.warn('A road needs two waypoints in different places.');
+  reportRoads(roads, cost, context);
+  return { out: roadCurves(roads) };
+});
+
+export const findRoad = defineNode({
+  type: 'findRoad',
+  summary: 'Finds the cheapest road through waypoints that is never too steep, with switchbacks and bridges.',
+  help: 'A metre costs 1, and more over `water` or under the `cost` mask. Follow it with `carve`, `sweep` and `bridges`. If no road exists, the error names the least grade that would do.',
+  keywords: ['path', 'route', 'A*', 'shortest', 'least cost', 'switchback', 'hairpin', 'trail', 'pathfinding'],
+  inputs: {
+    in: port.heightField(),
+    through: port.geometry({ help: 'A curve of waypoints for each road. Their heights are ignored.' }),
+    ...roadMasks,
+  },
+  outputs: roadOutputs,
+  params: roadParams,
+  stages: [find, alignMask],
+  plan: ({ through, ...fields }, params, plan) => planRoads(plan, find, { ...fields, places: through }, params),
+});

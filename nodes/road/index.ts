@@ -1,0 +1,6 @@
+import { bridges } from './bridges.ts';
+import { cutAndFill } from './cutAndFill.ts';
+import { findRoad } from './findRoad.ts';
+import { roadNetwork } from './roadNetwork.ts';
+
+export const roadNodes = [findRoad, roadNetwork, bridges, cutAndFill];

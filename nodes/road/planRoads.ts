@@ -1,0 +1,141 @@
+/** What `findRoad` and `roadNetwork` share: they differ only in what they join to what. */
+
+import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import type { Geometry } from '../../graph-runtime/data/geometry.ts';
+import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
+import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { blockStage, type FieldReader, type Stage } from '../../graph-runtime/node/stage.ts';
+import { type Condition, conditionLayer, readOf } from '../erosion/conditions.ts';
+import { readSurface, withWater, workingLevel, workingSpacing } from '../water/working.ts';
+import type { Design } from './layRoad.ts';
+import { createSite, type Site } from './site.ts';
+
+/** The site, and ten for each state of the search: eight to a sample when turns have a price. */
+const bytesPerSample = (hasHeadings: boolean): number => 24 + (hasHeadings ? 80 : 10);
+
+export const roadMasks = {
+  cost: port.heightField({ optional: true, help: 'A mask of ground that is dearer to build on.' }),
+  avoid: port.heightField({
+    optional: true,
+    help: 'A mask of ground that the road keeps off, where it is 0.5 or more.',
+  }),
+};
+
+export const roadOutputs = {
+  out: port.geometry({ help: 'Centre lines, with the point attributes `bridge`, `bank`, `cut` and `fill`.' }),
+};
+
+const percent = (value: number, soft: [number, number], help: string, section?: string) =>
+  param.float({ default: value, min: 0, max: 1e9, soft, unit: 'percent', help, section });
+
+export const roadParams = {
+  maxGrade: param.float({
+    default: 10,
+    min: 0.01,
+    max: 1e9,
+    soft: [2, 30],
+    unit: 'percent',
+    help: 'No segment will rise by more than this many metres in a hundred.',
+  }),
+  bridgePenalty: percent(300, [0, 2000], 'How much more a metre costs over `water`.'),
+  turningRadius: param.length({
+    default: 10,
+    min: 0,
+    max: 1e5,
+    soft: [0, 60],
+    help: 'No bend will be tighter than this. At 0 the road has corners, and turns as often as it likes.',
+  }),
+  maxBank: param.angle({
+    default: 4,
+    min: 0,
+    max: 45,
+    soft: [0, 15],
+    help: 'How far the road leans into its tightest bends.',
+  }),
+  clearance: param.length({ default: 2, min: 0, soft: [0, 20], help: 'The least height of a bridge above the water.' }),
+  tolerance: param.length({
+    default: 2,
+    min: 0,
+    soft: [0, 10],
+    section: 'Search',
+    help: 'Bumps and dips of this size are cut and filled, not driven round. A hairpin may need more.',
+  }),
+  directions: param.int({
+    default: 64,
+    min: 8,
+    max: 248,
+    soft: [8, 128],
+    section: 'Search',
+    help: 'How many ways the search may leave a sample, rounded up to a multiple of 8. More can climb a steeper face.',
+  }),
+  costPenalty: percent(500, [0, 2000], 'How much more a metre costs where the `cost` mask is 1.', 'Mask'),
+  costLayer: conditionLayer('cost'),
+  avoidLayer: conditionLayer('avoid'),
+  workingSpacing,
+};
+
+export interface RoadInputs {
+  readonly ground: FieldReader;
+  readonly cost: FieldReader | undefined;
+  readonly avoid: FieldReader | undefined;
+  readonly places: Geometry;
+}
+
+export interface RoadArgs extends Design {
+  readonly bridgePenalty: number;
+  readonly costPenalty: number;
+}
+
+export async function readSite({ ground, cost, avoid }: RoadInputs, args: RoadArgs): Promise<Site> {
+  return createSite(ground.lattice, await readSurface(ground), {
+    bridge: args.bridgePenalty / 100,
+    mask: args.costPenalty / 100,
+    cost: await cost?.readAll('mask'),
+    avoid: await avoid?.readAll('mask'),
+  });
+}
+
+/** Brings a mask onto the lattice of the ground. */
+export const alignMask = blockStage<{ in: Samples }, null>('road.mask', (_block, inputs) => ({
+  mask: layerOf(inputs.in, 'mask'),
+}));
+
+interface Wires {
+  readonly in: Field;
+  readonly cost: Field | undefined;
+  readonly avoid: Field | undefined;
+  readonly places: Lazy<Geometry>;
+}
+
+export function planRoads(
+  plan: Planner,
+  find: Stage<RoadInputs, RoadArgs, { out: Geometry }>,
+  wires: Wires,
+  params: ParamValues<typeof roadParams>,
+) {
+  const { turningRadius: radius, bridgePenalty, costPenalty, clearance, maxBank, tolerance } = params;
+  const level = workingLevel(plan, wires.in, params.workingSpacing, bytesPerSample(radius > 0));
+  const maskOf = (condition: Condition): Field | undefined => {
+    const read = readOf(wires.in, condition);
+    return (
+      read &&
+      plan.blocks(alignMask, { like: wires.in, writes: ['mask'], inputs: { in: read }, args: null }).atLevel(level)
+    );
+  };
+  const inputs = {
+    ground: withWater(wires.in).atLevel(level),
+    cost: maskOf({ field: wires.cost, layer: params.costLayer }),
+    avoid: maskOf({ field: wires.avoid, layer: params.avoidLayer }),
+    places: wires.places,
+  };
+  const rules = {
+    grade: params.maxGrade / 100,
+    tolerance,
+    directions: 8 * Math.ceil(params.directions / 8),
+    // Twice the length of the arc, since a turn also takes earthwork.
+    turnCost: (radius * Math.PI) / 2,
+  };
+  const args = { ...rules, radius, clearance, maxBank, bridgePenalty, costPenalty };
+  return { out: plan.once(find, inputs, args, { cutoff: true }).get('out') };
+}

@@ -1,0 +1,80 @@
+import { countOf } from '../../graph-runtime/data/geometry.ts';
+import { hypot } from '../../graph-runtime/maths/elementary.ts';
+import { defineNode } from '../../graph-runtime/node/defineNode.ts';
+import { port } from '../../graph-runtime/node/port.ts';
+import { stage } from '../../graph-runtime/node/stage.ts';
+import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
+import {
+  alignMask,
+  planRoads,
+  type RoadArgs,
+  type RoadInputs,
+  readSite,
+  roadMasks,
+  roadOutputs,
+  roadParams,
+} from './planRoads.ts';
+import { reportRoads, roadCurves } from './roadCurves.ts';
+import { Probe, type Site } from './site.ts';
+
+/** In metres. The search sets out from the ground, so a branch may leave only where the road is about on it. */
+const GREATEST_STEP = 0.5;
+
+function addJunctions(junctions: Map<number, Stop>, site: Site, { stations, heights, bridge }: Road): void {
+  const probe = new Probe(site);
+  for (const [index, { place, pin }] of stations.entries()) {
+    const sample = probe.at(place).nearest;
+    const isOnGround = !bridge[index] && Math.abs(heights[index] - site.heights[sample]) <= GREATEST_STEP;
+    if (pin === undefined && (!isOnGround || junctions.has(sample))) continue;
+    junctions.set(sample, { name: 'The junction', place, sample, height: Math.fround(heights[index]) });
+  }
+}
+
+/** Grows a tree from the first place, by the nearest place each time (Takahashi and Matsuyama, 1980). */
+const connect = stage('roadNetwork.connect', async (inputs: RoadInputs, args: RoadArgs, context) => {
+  const site = await readSite(inputs, args);
+  const { positions } = inputs.places;
+  const waiting = Array.from({ length: countOf(inputs.places, 'point') }, (_, point) => ({
+    stop: stopAt(site, [positions[3 * point], positions[3 * point + 2]], `Place ${point}`),
+    gap: Infinity,
+  }));
+  const junctions = new Map(waiting.splice(0, 1).map(({ stop }) => [stop.sample, stop]));
+  const roads: Road[] = [];
+  let cost = 0;
+  for (let added = [...junctions.values()].map(({ place }) => place); waiting.length > 0; ) {
+    for (const entry of waiting) {
+      const [x, z] = entry.stop.place;
+      entry.gap = added.reduce((least, place) => Math.min(least, hypot(place[0] - x, place[1] - z)), entry.gap);
+    }
+    waiting.sort((a, b) => a.gap - b.gap);
+    const starts = [...junctions.keys()];
+    const legs = waiting.map(({ stop }) => ({ starts, goal: stop.sample }));
+    const [{ stop }] = waiting.splice(0, 1);
+    if (junctions.has(stop.sample)) continue;
+    const route = requireRoute(site, args, legs, stop, context);
+    const road = layRoad(site, [junctions.get(route.samples[0]) as Stop, stop], [route], args, context);
+    cost += route.cost;
+    roads.push(road);
+    addJunctions(junctions, site, road);
+    added = road.stations.map(({ place }) => place);
+  }
+  if (roads.length === 0) context.warn('A network needs two places that are apart.');
+  reportRoads(roads, cost, context);
+  return { out: roadCurves(roads) };
+});
+
+export const roadNetwork = defineNode({
+  type: 'roadNetwork',
+  summary: 'Joins places with roads that branch from one another, so that they share their way and their bridges.',
+  help: 'It begins at the first place, and joins the nearest of the rest to the roads so far by the cheapest way, as `findRoad` would. A branch shares its first point with the road that it leaves.',
+  keywords: ['towns', 'villages', 'connect', 'junction', 'tree', 'Steiner', 'paths'],
+  inputs: {
+    in: port.heightField(),
+    places: port.geometry({ help: 'The points to join. Their heights are ignored.' }),
+    ...roadMasks,
+  },
+  outputs: roadOutputs,
+  params: roadParams,
+  stages: [connect, alignMask],
+  plan: (wires, params, plan) => planRoads(plan, connect, wires, params),
+});

@@ -1,0 +1,30 @@
+import type { Site } from '../site.ts';
+import { cheapestRoute, type Rules } from './cheapestRoute.ts';
+
+export interface Leg {
+  readonly starts: readonly number[];
+  readonly goal: number;
+}
+
+/** Grades are tried in tenths of a percent, up to one that is all but vertical. */
+const STEPS_PER_UNIT = 1000;
+const STEEPEST = 2 ** 24;
+
+/** The least grade above that of `rules` at which every leg has a route, in percent. Undefined if none will do. */
+export function leastGrade(site: Site, rules: Rules, legs: readonly Leg[], checkCancelled: () => void) {
+  // A turn has a price but is never barred, so leaving headings out changes only the time that this takes.
+  const passes = (steps: number): boolean => {
+    const tried = { ...rules, turnCost: 0, grade: steps / STEPS_PER_UNIT };
+    return legs.every(({ starts, goal }) => cheapestRoute(site, tried, starts, goal, checkCancelled));
+  };
+  if (!passes(STEEPEST)) return undefined;
+  let tooLow = Math.floor(rules.grade * STEPS_PER_UNIT);
+  let enough = 2 * tooLow + 1;
+  while (enough < STEEPEST && !passes(enough)) [tooLow, enough] = [enough, 2 * enough];
+  while (enough - tooLow > 1) {
+    const middle = (tooLow + enough) >> 1;
+    if (passes(middle)) enough = middle;
+    else tooLow = middle;
+  }
+  return (100 * enough) / STEPS_PER_UNIT;
+}
