@@ -16,6 +16,14 @@ export function runPeer<Figures>(program: string, args: readonly string[]): Figu
   return JSON.parse(line) as Figures;
 }
 
+/** Runs a script of `peers` in the Python that TALUS_PYTHON names, or else the one that `npm run bench:peers` installs. */
+export function runPython<Figures>(script: string, args: readonly string[]): Figures {
+  return runPeer(process.env.TALUS_PYTHON ?? join(packageRoot, '.peers', 'bin', 'python'), [
+    peerScript(script),
+    ...args,
+  ]);
+}
+
 export interface BlenderFigures {
   readonly points: number;
   readonly faces: number;
