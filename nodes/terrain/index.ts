@@ -7,6 +7,7 @@ import { heightField } from './heightField.ts';
 import { noise } from './noise.ts';
 import { remap } from './remap.ts';
 import { resampleField } from './resampleField.ts';
+import { sculptHeight } from './sculptHeight.ts';
 import { stamp } from './stamp.ts';
 import { terrace } from './terrace.ts';
 import { warp } from './warp.ts';
@@ -17,6 +18,7 @@ export const terrainNodes = [
   gradient,
   combine,
   stamp,
+  sculptHeight,
   remap,
   clamp,
   terrace,

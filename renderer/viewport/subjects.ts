@@ -84,20 +84,15 @@ function withContext(scope: Scope, path: readonly string[], shown: readonly Subj
   return scope.outer ? withContext(scope.outer.place, path.slice(0, -1), all, scope.outer.name) : all;
 }
 
-/** Nodes of these families leave rock where it is. */
-const STILL_FAMILIES = ['volume', 'look', 'terrain', 'script', 'attribute', 'flow', 'file'];
+/** Nodes of these families may move what they are given. */
+const MOVING_FAMILIES = ['geometry', 'curve', 'scatter', 'roots'];
 
 /** A node and those behind it, nearest first, as far back as their places are the same as its own. */
 export function stillUpstreamOf(scope: Scope, name: string): Upstream[] {
   const all = [...upstreamOf(scope, name)];
   const moves = ({ node }: Upstream) =>
-    !STILL_FAMILIES.includes(scope.catalogue.find(node.type, node.version)?.family ?? '');
+    MOVING_FAMILIES.includes(scope.catalogue.find(node.type, node.version)?.family ?? '');
   return all.some(moves) ? all.slice(0, all.findIndex(moves)) : all;
-}
-
-/** The `sculpt` nodes whose strokes lie on the surface that a node shows, nearest first, by path. */
-export function sculptsBehind(scope: Scope, name: string): string[] {
-  return stillUpstreamOf(scope, name).flatMap(({ node, path }) => (node.type === 'sculpt' ? path : []));
 }
 
 export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boolean): Subject[] {
@@ -113,8 +108,10 @@ export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boo
     (pinned || scope.graph.layout?.display === displayed) &&
     typeOf(scope, selected)?.handles !== undefined &&
     outputKinds(place, selected, catalogue).join() === 'geometry';
-  // Sculpting is done on the finished result, with its colours and its sea.
-  const isSculpted = sculptsBehind(scope, displayed).includes([...path, selected].join('/'));
+  // A volume is sculpted on the finished result, with its colours and its sea.
+  const isSculpted =
+    own(scope.graph.nodes, selected)?.type === 'sculpt' &&
+    stillUpstreamOf(scope, displayed).some(({ node }) => node === scope.graph.nodes[selected]);
   const main = subjectIn(scope, path, isGuide || isSculpted || pinned ? displayed : selected, 'main');
   // A curve's handles are its picture already.
   const isDrawn = isGuide && !typeOf(scope, selected)?.handles?.some(({ kind }) => kind === 'points');

@@ -8,11 +8,11 @@ import { currentBrush } from './brush.ts';
 
 const OPPOSITES: Partial<Record<DabMode, DabMode>> = { dig: 'add', add: 'dig' };
 
-/** Shift smooths, and Ctrl swaps digging with adding. False without a `sculpt` node, or off the surface. */
+/** Shift smooths, and Ctrl swaps digging with adding. False without a sculpting node, or off the surface. */
 export function sculpt(view: View, press: PointerEvent): boolean {
   const current = currentBrush();
   let pixel = pixelOf(press);
-  const touch = () => touchAlong(view, view.frame.lens.rayThrough(pixel));
+  const touch = () => touchAlong(view.cast.main, view.frame.lens.rayThrough(pixel));
   if (current?.kind !== 'sculpt' || !touch()) return false;
   const chosen = current.settings.mode as DabMode;
   const mode = press.shiftKey ? 'smooth' : press.ctrlKey || press.metaKey ? (OPPOSITES[chosen] ?? chosen) : chosen;

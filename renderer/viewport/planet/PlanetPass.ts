@@ -68,7 +68,9 @@ const fragmentShader = /* glsl */ `
     float away = stored < 1.0 ? distance(seenAt(stored * 2.0 - 1.0), near) : FAR;
     // Of a pixel on the skyline, only part is ground.
     float solid = saturate(scene.a);
-    vec3 colour = scene.rgb / max(scene.a, 1e-4);
+    vec3 colour = scene.rgb / max(solid, 1e-4);
+    // Ground adds to its alpha how much of the sky it cannot see. No lit air or water lies in front of it.
+    float open = 1.0 - saturate(scene.a - 1.0);
     float submerged = 0.0;
 
     #ifdef OCEAN
@@ -76,18 +78,19 @@ const fragmentShader = /* glsl */ `
     if (overSea(eye) < 0.0) {
       submerged = min(away, leaves);
     } else {
-      float surface = meetSea(eye, way, away);
+      float cover;
+      float surface = meetSea(eye, way, away, cover);
       if (surface < away) {
-        float through = away < FAR ? away - surface : 1e3 * ocean.depth;
-        colour = shadeSea(colour, eye + way * surface, way, through, pixelWidth + pixelAngle * surface);
+        float through = min(away - surface, 1e3 * ocean.depth);
+        colour = shadeSea(colour, eye + way * surface, way, through, pixelWidth + pixelAngle * surface, open);
+        solid = away < FAR ? 1.0 : cover;
         away = surface;
-        solid = 1.0;
       }
     }
     #endif
 
     if (solid > 0.0) {
-      Veil air = airAlong(eye, way, away, hazeAt(away));
+      Veil air = airAlong(eye, way, away, open * hazeAt(away));
       colour = colour * air.kept + air.added;
     }
     if (solid < 1.0) {
@@ -109,7 +112,9 @@ const fragmentShader = /* glsl */ `
     #ifdef OCEAN
     if (submerged > 0.0) colour = underWater(colour, eye, submerged);
     #endif
-    gl_FragColor = vec4(colour, 1.0);
+    // An eye on the ground adapts to dusk.
+    float adapted = 1.0 + 0.7 * open * eyeNearGround() * smoothstep(0.3, 0.0, ownSunHeightAt(eyePlace));
+    gl_FragColor = vec4(adapted * colour, 1.0);
   }
 `;
 

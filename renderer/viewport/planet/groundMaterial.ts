@@ -15,6 +15,7 @@ const declarations = /* glsl */ `
   varying float vDug;
   varying vec3 vPlace;
   uniform float contourInterval;
+  const float DEEPEST_LIGHT = 0.12;
   ${LINES_GLSL}
   ${LIGHTING_GLSL}
 
@@ -24,6 +25,21 @@ const declarations = /* glsl */ `
     float slope, shoreHeight, peakHeight, variation, featureSize;
   };
   uniform GroundColour groundColour;
+
+  // Broken rock: the nearest of some scattered points gives a facet its tilt. The last is how far off its edge is.
+  vec4 facetAt(vec3 at) {
+    vec3 corner = floor(at - 0.5), tilt;
+    vec2 nearest = vec2(9.0);
+    for (int each = 0; each < 8; each++) {
+      vec3 cell = corner + vec3(each & 1, (each >> 1) & 1, each >> 2);
+      vec3 luck = luckOf(cell) - 0.5;
+      float away = distance(cell + 0.5 + 0.7 * luck, at);
+      if (away < nearest.x) tilt = luck.yzx;
+      nearest = away < nearest.x ? vec2(away, nearest.x) : vec2(nearest.x, min(away, nearest.y));
+    }
+    float edge = nearest.y - nearest.x;
+    return vec4(tilt * smoothstep(0.0, 0.07, edge), edge);
+  }
 
   // Also roughens the normal.
   vec3 groundAt(vec3 up, float height, float dug, inout vec3 facing) {
@@ -37,6 +53,7 @@ const declarations = /* glsl */ `
     #else
     float pixel = length(fwidth(at));
     vec4 fine = noiseAt(at.zxy * 17.0) * smoothstep(0.1, 0.02, pixel) + 0.6 * noiseAt(TWIST * at * 71.0) * smoothstep(0.025, 0.005, pixel);
+    fine += 0.7 * noiseAt(at.yzx * 290.0) * smoothstep(0.006, 0.001, pixel);
     float strata = noiseAt(vec3(height / ground.featureSize * 14.0 + 1.5 * broad.z, at.xz * 0.5)).x * smoothstep(0.15, 0.03, pixel);
     #endif
     vec4 noise = ground.variation * (broad + 0.55 * middling + 0.3 * fine);
@@ -51,9 +68,17 @@ const declarations = /* glsl */ `
     colour = mix(colour, ground.dugColour * (1.0 + 0.5 * noise.z), dug);
     float rocky = max(steep, dug);
     #ifndef CHEAP_GROUND
-    facing = normalize(facing + ground.variation * mix(0.3, 1.0, rocky) * (0.5 * middling.xyz + 0.7 * fine.yzw));
+    vec3 bumps = mix(0.3, 0.7, rocky) * (0.5 * middling.xyz + 0.7 * fine.yzw);
+    if (rocky > 0.0) {
+      vec3 warped = at + 0.04 * middling.wzy + 0.008 * fine.xyz;
+      vec4 slabs = facetAt(TWIST * warped * 4.5) * smoothstep(0.12, 0.03, pixel);
+      vec4 chips = facetAt(warped * 15.0) * smoothstep(0.04, 0.01, pixel);
+      bumps += rocky * (1.5 * slabs.xyz + 0.9 * chips.xyz);
+      colour *= 1.0 + rocky * ground.variation * (0.5 * slabs.x + 0.3 * chips.y);
+    }
+    facing = normalize(facing + ground.variation * bumps);
     #endif
-    return colour * max(1.0 + ground.variation * (0.45 * fine.x + 0.9 * rocky * strata), 0.0);
+    return colour * max(1.0 + ground.variation * (mix(0.5, 0.2, shore) * fine.x + 0.9 * rocky * strata), 0.0);
   }
   #endif
 `;
@@ -92,7 +117,8 @@ const skylight = /* glsl */ `
   irradiance = PI * skylightAt(vPlace - planet.centre) * (0.7 + 0.3 * dot(facing, up));
   #endif
   // The deeper a tunnel, the less of the sky it sees.
-  irradiance *= mix(1.0, 0.08, smoothstep(0.5, 7.0, vDug));
+  float enclosed = smoothstep(0.5, 7.0, vDug);
+  irradiance *= mix(1.0, DEEPEST_LIGHT, enclosed);
 `;
 
 const fragment = {
@@ -100,6 +126,8 @@ const fragment = {
   lights_pars_begin: sunlight,
   normal_fragment_maps: colour,
   lights_fragment_begin: skylight,
+  // For the planet's pass, which reads it back.
+  dithering_fragment: '#ifdef PLANET\ngl_FragColor.a += 0.97 * enclosed;\n#endif',
 };
 
 const CLAY = new Color(0.36, 0.35, 0.335);

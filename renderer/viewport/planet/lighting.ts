@@ -13,12 +13,23 @@ export const LIGHTING_GLSL = /* glsl */ `
   struct Atmosphere { vec3 colour; float height, density, haze, glow; };
   struct Clouds { vec3 colour; float cover, altitude, thickness, featureSize, density, drift, seed; };
   uniform highp sampler3D noises;
-  uniform vec3 towardsSun;
+  uniform vec3 towardsSun, eyePlace;
   uniform float time;
   const float SUN = ${PLANET_SUN.toFixed(2)};
 
   // Four noises from about -0.6 to 0.6, with features about 1 wide.
   vec4 noiseAt(vec3 place) { return textureLod(noises, place / 16.0, 0.0) * 2.0 - 1.0; }
+  // Three numbers from 0 to 1 for a cell of a lattice: Jarzynski and Olano's pcg3d.
+  vec3 luckOf(vec3 cell) {
+    uvec3 bits = uvec3(ivec3(cell)) * 1664525u + 1013904223u;
+    for (int pass = 0; pass < 2; pass++) {
+      bits.x += bits.y * bits.z;
+      bits.y += bits.z * bits.x;
+      bits.z += bits.x * bits.y;
+      bits ^= bits >> 16u;
+    }
+    return vec3(bits >> 8u) / 16777216.0;
+  }
   // Between octaves, so that their lattices do not line up.
   const mat3 TWIST = mat3(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);
 
@@ -34,10 +45,18 @@ export const LIGHTING_GLSL = /* glsl */ `
   }
 
   // The sine of the sun's height. From higher up, the horizon is lower.
-  float sunHeightAt(vec3 place) {
+  float ownSunHeightAt(vec3 place) {
     float away = max(length(place), 1e-6);
     float below = min(planet.radius / away, 1.0);
     return dot(place, towardsSun) / away + 0.22 * sqrt(1.0 - below * below);
+  }
+
+  float eyeNearGround() { return smoothstep(1.6, 1.15, length(eyePlace) / planet.radius); }
+
+  // On a small planet, noon is a short way from dusk. For an eye near the ground, all that it sees keeps nearly its
+  // own hour, as on a large one; or no sunset would ever fill the sky.
+  float sunHeightAt(vec3 place) {
+    return mix(ownSunHeightAt(place), ownSunHeightAt(eyePlace), 0.88 * eyeNearGround());
   }
 
   #ifdef ATMOSPHERE
@@ -52,16 +71,16 @@ export const LIGHTING_GLSL = /* glsl */ `
   // length of the path through the air is taken from a large one.
   vec3 sunlightAt(vec3 place) {
     float height = sunHeightAt(place);
-    float path = 1.0 / (0.055 + max(height, 0.0) * 0.75) - 1.0;
-    return exp(-airDepth() * path) * smoothstep(-0.14, 0.03, height);
+    float path = 1.0 / (0.06 + max(height, 0.0) * (0.3 + 0.6 * height)) - 1.0;
+    return exp(-airDepth() * path) * smoothstep(-0.22, 0.0, height);
   }
 
   vec3 skylightAt(vec3 place) {
     float height = sunHeightAt(place);
     vec3 scattered = 1.0 - exp(-1.3 * airDepth());
     vec3 day = scattered + 0.55 * scattered.g + 0.04;
-    vec3 dusk = scattered.bgr * vec3(0.5, 0.35, 0.2) * smoothstep(0.35, 0.0, height);
-    return vec3(0.014, 0.02, 0.04) + SUN * (day * mix(0.5, 1.0, saturate(height * 2.0)) + dusk) * smoothstep(-0.35, 0.15, height);
+    vec3 dusk = scattered.bgr * vec3(0.1, 0.06, 0.3) * smoothstep(0.35, 0.0, height);
+    return vec3(0.014, 0.02, 0.04) + SUN * (day * mix(0.3, 0.8, saturate(height * 2.0)) + dusk) * smoothstep(-0.35, 0.15, height);
   }
 
   #ifdef CLOUDS
@@ -101,6 +120,7 @@ export function createLookUniforms(): Record<string, { value: unknown }> {
     ...Object.fromEntries(structs),
     noises: { value: null },
     towardsSun: { value: new Vector3() },
+    eyePlace: { value: new Vector3() },
     time: { value: 0 },
   };
 }
@@ -109,7 +129,7 @@ export function createLookUniforms(): Record<string, { value: unknown }> {
 export function applyLook(
   material: Material,
   uniforms: ReturnType<typeof createLookUniforms>,
-  { look, options, quality, time }: Frame,
+  { lens, look, options, quality, time }: Frame,
   otherDefines: readonly string[] = [],
 ): void {
   const present = LOOK_TYPES.filter((type) => look[type]);
@@ -122,6 +142,7 @@ export function applyLook(
   for (const type of present) uniforms[type].value = look[type];
   uniforms.noises.value = present.length > 0 ? noiseTexture() : null;
   uniforms.towardsSun.value = sunDirection(options);
+  uniforms.eyePlace.value = lens.camera.position.clone().sub(new Vector3(...(look.planet?.centre ?? [])));
   uniforms.time.value = time;
   if (Object.keys(material.defines ?? {}).join() === names.join()) return;
   material.defines = Object.fromEntries(names.map((name) => [name, '']));

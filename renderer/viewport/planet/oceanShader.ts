@@ -25,6 +25,15 @@ export const OCEAN_GLSL = /* glsl */ `
     return sum;
   }
 
+  // The most that the surface lies above or below its sphere.
+  float swell() {
+    #ifdef CHEAP_OCEAN
+    return 0.0;
+    #else
+    return 0.5 * ocean.waveHeight;
+    #endif
+  }
+
   float overSea(vec3 place) {
     #ifdef CHEAP_OCEAN
     return length(place) - seaRadius();
@@ -33,29 +42,34 @@ export const OCEAN_GLSL = /* glsl */ `
     #endif
   }
 
-  // How far a ray from the air goes before it meets the water, if that is less than the limit.
-  float meetSea(vec3 from, vec3 way, float limit) {
-    vec2 calm = crossSphere(from, way, seaRadius());
-    float plain = calm.x < calm.y && calm.x > 0.0 ? calm.x : FAR;
-    #ifdef CHEAP_OCEAN
-    return plain;
-    #else
-    if (ocean.waveHeight <= 0.0) return plain;
-    vec2 crests = crossSphere(from, way, seaRadius() + 0.5 * ocean.waveHeight);
-    vec2 troughs = crossSphere(from, way, seaRadius() - 0.5 * ocean.waveHeight);
-    float first = max(crests.x, 0.0);
-    float last = min(troughs.x < troughs.y && troughs.x > 0.0 ? troughs.x : crests.y, limit);
-    if (first >= last) return FAR;
-    float stride = (last - first) / 8.0;
-    float before = overSea(from + way * first);
-    for (int taken = 1; taken <= 8; taken++) {
-      float along = first + stride * float(taken);
-      float now = overSea(from + way * along);
-      if (now <= 0.0) return along + stride * now / (before - now);
-      before = now;
+  // How far a ray from the air goes before it meets the water, if that is less than the limit. One that passes within
+  // a pixel of the horizon meets it too, and covers only part of that pixel.
+  float meetSea(vec3 from, vec3 way, float limit, out float cover) {
+    float nearest = max(-dot(from, way), 0.0);
+    float pixel = pixelWidth + pixelAngle * nearest;
+    vec2 troughs = crossSphere(from, way, seaRadius() - swell());
+    bool isSteep = troughs.x < troughs.y && troughs.x > 0.0;
+    float least = length(from + way * nearest) - seaRadius();
+    cover = 1.0;
+    if (swell() <= 0.0 && isSteep) return troughs.x;
+    if (swell() > 0.0) {
+      vec2 crests = crossSphere(from, way, seaRadius() + swell());
+      float first = max(crests.x, 0.0);
+      float stride = (min(isSteep ? troughs.x : crests.y, limit) - first) / 10.0;
+      if (stride <= 0.0) return FAR;
+      float before = overSea(from + way * first);
+      least = FAR;
+      for (int taken = 1; taken <= 10; taken++) {
+        float along = first + stride * float(taken);
+        float now = overSea(from + way * along);
+        if (now <= 0.0) return along + stride * now / (before - now);
+        if (now < least) nearest = along;
+        least = min(least, now);
+        before = now;
+      }
     }
-    return FAR;
-    #endif
+    cover = 1.0 - least / max(pixel, 1e-6);
+    return cover > 0.0 && limit >= FAR && nearest > 0.0 ? nearest : FAR;
   }
 
   vec3 lightOnWater(vec3 place, float shade) {
@@ -74,6 +88,7 @@ export const OCEAN_GLSL = /* glsl */ `
     vec3 ripple = noiseAt(at * 0.37 + 0.5 * flow).xyz * smoothstep(1.0, 6.0, size);
     #ifndef CHEAP_OCEAN
     ripple += noiseAt(TWIST * at * 1.6 - flow).yzw * smoothstep(8.0, 40.0, size);
+    ripple += 0.8 * noiseAt(at.zxy * 5.0 + flow).wxy * smoothstep(30.0, 150.0, size);
     #endif
     vec3 tilt = 0.3 * ocean.ripples * ripple + wavesAt(place).xyz * smoothstep(3.0, 30.0, size);
     return normalize(up - tilt + up * dot(tilt, up));
@@ -95,27 +110,31 @@ export const OCEAN_GLSL = /* glsl */ `
     float flow = ocean.speed * time;
     float torn = noiseAt(at * 0.6 + 0.1 * flow).x + 0.6 * noiseAt(TWIST * at * 3.5).y;
     float bands = smoothstep(0.0, 0.25, sin(share * 16.0 + 1.6 * flow + 2.5 * torn) + 1.2 * torn - 0.35 - 0.9 * share);
-    return max(bands * smoothstep(1.0, 0.7, share), smoothstep(0.11, 0.06, share + 0.12 * torn));
+    float foam = max(0.8 * bands * smoothstep(1.0, 0.7, share), smoothstep(0.14, 0.02, share + 0.12 * torn));
+    // As it thins, it breaks into lace.
+    float holes = abs(noiseAt(at.yzx * 4.0).z + 0.6 * noiseAt(TWIST * at * 13.0).w);
+    return smoothstep(0.0, 0.3, foam * foam * 0.55 - holes + 0.1) * smoothstep(0.0, 0.3, foam);
   }
 
   // The surface at a place, with so many metres of water between it and what is behind.
-  vec3 shadeSea(vec3 behind, vec3 place, vec3 way, float through, float pixel) {
+  vec3 shadeSea(vec3 behind, vec3 place, vec3 way, float through, float pixel, float open) {
     vec3 up = normalize(place);
     vec3 normal = seaNormal(place, up, pixel);
     float shade = sunShadeAt(place) * cloudShadeAt(place);
-    vec3 light = lightOnWater(place, shade);
+    vec3 light = open * lightOnWater(place, shade);
     float steepness = saturate(-dot(way, up));
     float depth = through * max(steepness, 0.12);
     float clear = exp(-through / (ocean.clarity * mix(0.6, 1.0, steepness)));
     vec3 tint = mix(ocean.shallowColour / max(max3(ocean.shallowColour), 1e-4), vec3(1.0), clear);
-    vec3 colour = mix(waterColour(depth) * light, behind * tint, clear);
+    // By the length of the ray and not by depth, so that one which skims the bed agrees with one that just misses it.
+    vec3 colour = mix(waterColour(through) * light, behind * tint, clear);
 
     float mirror = 0.02 + 0.75 * pow(1.0 - saturate(-dot(way, normal)), 5.0);
-    vec3 sunlight = SUN * sunlightAt(place);
+    vec3 sunlight = open * SUN * sunlightAt(place);
     float sunwards = pow(saturate(dot(reflect(way, normal), towardsSun)), 6.0);
-    vec3 sky = 0.8 * skylightAt(place) + 1.5 * airDepth().b * sunlight * sunwards;
+    vec3 sky = open * 1.1 * skylightAt(place) + 1.5 * airDepth().b * sunlight * sunwards;
     float wet = smoothstep(0.0, 0.05 * ocean.clarity, through);
-    colour = mix(colour, sky, mirror * wet) + sunlight * shade * glintOf(normal, way) * wet * (0.7 + 3.0 * mirror);
+    colour = mix(colour, sky, mirror * wet) + sunlight * shade * glintOf(normal, way) * wet * (0.9 + 5.0 * mirror);
     return mix(colour, 0.85 * light, foamAt(place, depth) * smoothstep(0.0, 0.02 * ocean.foam + 1e-6, depth));
   }
 

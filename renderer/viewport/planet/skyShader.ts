@@ -2,16 +2,14 @@
 export const SPACE_GLSL = /* glsl */ `
   vec3 starsAt(vec3 way) {
     vec3 cell = floor(way * 70.0);
-    vec3 luck = fract(cell * vec3(0.1031, 0.103, 0.0973));
-    luck += dot(luck, luck.yxz + 33.33);
-    luck = fract((luck.xxy + luck.yxx) * luck.zyx);
+    vec3 luck = luckOf(cell);
     float away = distance(normalize(cell + 0.25 + 0.5 * luck), way) / max(0.7 * pixelAngle, 3e-4);
     return planet.stars * mix(vec3(1.0, 0.8, 0.65), vec3(0.7, 0.82, 1.0), luck.y) * pow(luck.x * luck.z, 7.0) * 3.0 * exp(-away * away);
   }
 
   float sunDisc(vec3 way) {
     float angle = distance(way, towardsSun);
-    return 30.0 * smoothstep(0.024, 0.02, angle) + 1.2 * exp(-angle * 28.0);
+    return 30.0 * smoothstep(0.024, 0.02, angle) + 2.0 * exp(-angle * 28.0);
   }
 `;
 
@@ -36,7 +34,7 @@ export const AIR_GLSL = /* glsl */ `
     if (stride <= 0.0) return veil;
     float sunwards = dot(way, towardsSun);
     float molecules = 1.25 + 0.35 * sunwards * sunwards;
-    float dust = atmosphere.glow * 0.5 / pow(1.45 - 1.34 * sunwards, 1.2);
+    float dust = atmosphere.glow * 0.35 / pow(1.45 - 1.36 * sunwards, 1.1);
     for (int taken = 0; taken < AIR_STEPS; taken++) {
       vec3 place = from + way * (first + stride * (float(taken) + 0.5));
       float thickness = saturate(1.0 - (length(place) - planet.radius) / height);
@@ -44,7 +42,7 @@ export const AIR_GLSL = /* glsl */ `
       vec3 direct = SUN * sunlightAt(place);
       vec3 scattered = 1.0 - exp(-depth);
       // The skylight stands for light that has been scattered before, which keeps dusk blue overhead.
-      veil.added += veil.kept * (scattered * (0.5 * molecules * direct + 0.75 * skylightAt(place)) + scattered.g * dust * direct);
+      veil.added += veil.kept * (scattered * (0.42 * molecules * direct + 0.85 * skylightAt(place)) + scattered.g * dust * direct);
       veil.kept *= exp(-0.6 * depth);
     }
     return veil;
@@ -60,7 +58,7 @@ export const CLOUDS_GLSL = /* glsl */ `
 
   vec3 lightInCloud(vec3 place, vec3 way, float shade) {
     float lining = 1.0 + 1.5 * pow(saturate(dot(way, towardsSun)), 10.0);
-    return clouds.colour * (0.95 * SUN * sunlightAt(place) * shade * lining + 0.6 * skylightAt(place));
+    return clouds.colour * (0.95 * SUN * sunlightAt(place) * shade * lining + 0.75 * skylightAt(place));
   }
 
   #ifdef CHEAP_CLOUDS
@@ -81,7 +79,7 @@ export const CLOUDS_GLSL = /* glsl */ `
     float rise = (length(place) - shell.x) / (shell.y - shell.x);
     vec3 at = inCloudSpace(place);
     float body = cloudCoverAt(at) - 0.45 * rise * rise - 0.5 * smoothstep(0.2, 0.0, rise) - smoothstep(0.85, 1.0, rise);
-    if (detailed && body > -0.15) body += 0.2 * noiseAt(at * 7.0).z + 0.09 * noiseAt(TWIST * at * 17.0).w;
+    if (detailed && body > -0.15) body += 0.2 * noiseAt(at * 7.0).z + 0.11 * noiseAt(TWIST * at * 17.0).w + 0.05 * noiseAt(at.yzx * 43.0).x;
     return saturate(body * 7.0);
   }
 
@@ -104,9 +102,9 @@ export const CLOUDS_GLSL = /* glsl */ `
       vec3 place = from + way * away;
       float density = cloudAt(place, shell, true);
       if (density <= 0.0) continue;
-      float sunwards = cloudAt(place + towardsSun * 0.15 * thickness, shell, true) + cloudAt(place + towardsSun * 0.45 * thickness, shell, false);
+      float sunwards = cloudAt(place + towardsSun * 0.12 * thickness, shell, true) + cloudAt(place + towardsSun * 0.45 * thickness, shell, false);
       float share = (1.0 - cloud.opacity) * (1.0 - exp(-7.0 * clouds.density * density * stride / thickness));
-      cloud.light += share * lightInCloud(place, way, 0.16 + 0.7 * exp(-1.1 * clouds.density * sunwards));
+      cloud.light += share * lightInCloud(place, way, 0.1 + 0.72 * exp(-1.5 * clouds.density * sunwards));
       cloud.away += share * away;
       cloud.opacity += share;
     }

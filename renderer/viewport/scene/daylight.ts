@@ -9,7 +9,7 @@ const DUSK = new Color(1, 0.5, 0.22);
 const NOON_HAZE = new Color(0.56, 0.66, 0.8);
 const DUSK_HAZE = new Color(0.62, 0.44, 0.36);
 /** The brightness of white ground on a planet, under a sun overhead. */
-export const PLANET_SUN = 1.5;
+export const PLANET_SUN = 1.3;
 /** In metres. */
 const WALK_SHADOWS = 120;
 const WALK_STRIDE = 24;

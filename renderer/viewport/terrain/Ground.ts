@@ -41,6 +41,11 @@ export class Ground {
     return channelAt(patch.ground, 0, column, row);
   }
 
+  isHoleAt(x: number, z: number): boolean {
+    const { patch, column, row } = this.locate(x, z);
+    return channelAt(patch.ground, 3, column, row) > 0.5;
+  }
+
   gradientAt(x: number, z: number): [number, number] {
     const { patch, column, row } = this.locate(x, z);
     return [channelAt(patch.sheets, 0, column, row), channelAt(patch.sheets, 1, column, row)];

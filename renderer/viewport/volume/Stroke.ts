@@ -6,6 +6,7 @@ import { type Graph, own } from '../../../graph-runtime/document/types.ts';
 import { beginGesture, edit, type Gesture } from '../../state/document.ts';
 import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
 import { faceAlong } from '../geometry/picking.ts';
+import type { Drawing } from '../scene/drawing.ts';
 import type { View } from '../View.ts';
 import { VolumeDrawing } from './VolumeDrawing.ts';
 
@@ -27,13 +28,13 @@ export interface Touch {
   readonly normal: Vector3;
 }
 
-/** Where a ray meets the main subject. */
-export function touchAlong({ cast: { main } }: View, ray: Ray): Touch | undefined {
-  const place = main?.meet(ray);
+/** On terrain, a brush always faces up. */
+export function touchAlong(drawing: Drawing | undefined, ray: Ray): Touch | undefined {
+  const place = drawing?.meet(ray);
   if (!place) return undefined;
   const normal = place.clone().set(0, 1, 0);
-  if (main instanceof VolumeDrawing) normal.copy(main.normalAlong(ray) ?? normal);
-  if (main instanceof GeometryDrawing) normal.fromArray(faceAlong(main.geometry, ray)?.normal ?? [0, 1, 0]);
+  if (drawing instanceof VolumeDrawing) normal.copy(drawing.normalAlong(ray) ?? normal);
+  if (drawing instanceof GeometryDrawing) normal.fromArray(faceAlong(drawing.geometry, ray)?.normal ?? [0, 1, 0]);
   return { place, normal };
 }
 
@@ -48,7 +49,7 @@ function withStroke(graph: Graph, name: string, stroke: Record<string, unknown>,
 
 export interface StrokeSetup {
   readonly brush: Brush;
-  /** Gives the path of the `sculpt` node. It is asked with the first dab, and may add that node. */
+  /** Gives the path of the sculpting node. It is asked with the first dab, and may add that node. */
   node(): string | undefined;
   /** Where the brush is now. */
   touch(): Touch | undefined;
@@ -104,7 +105,7 @@ export class Stroke {
     const decimals = Math.max(0, Math.ceil(2 - Math.log10(brush.radius)));
     const stroke = {
       ...brush,
-      ...(brush.mode === 'flatten' && { normal: rounded(this.normal, 3) }),
+      ...(brush.mode === 'flatten' && this.normal.y !== 1 && { normal: rounded(this.normal, 3) }),
       points: this.places.map((place) => rounded(place, decimals)),
     };
     const path = this.node?.split('/') ?? [];

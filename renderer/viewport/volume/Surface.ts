@@ -13,6 +13,8 @@ export interface Chunk {
 
 /** Upwards, since a landscape is open below; and askew, so as to run along no face of the lattice. */
 const SKYWARDS = new Vector3(0.0137, 1, 0.0071).normalize();
+const DOWNWARDS = SKYWARDS.clone().negate();
+const SIDEWAYS = new Vector3(1, 0, 0.0137).normalize();
 
 export class Surface<Each extends Chunk = Chunk> {
   readonly chunks: readonly Each[];
@@ -39,16 +41,26 @@ export class Surface<Each extends Chunk = Chunk> {
     return nearest;
   }
 
-  /** From inside rock, the first face that a ray meets is seen from behind. */
-  isRock(place: Vector3): boolean {
-    const normal = this.cast(new Ray(place, SKYWARDS))?.hit.normal;
-    return normal !== undefined && new Vector3().fromArray(normal).dot(SKYWARDS) > 0;
+  /** From inside rock, the first face that a ray meets is seen from behind. Undefined if it meets none. */
+  private isRockSeen(place: Vector3, way: Vector3): boolean | undefined {
+    const normal = this.cast(new Ray(place, way))?.hit.normal;
+    return normal && new Vector3().fromArray(normal).dot(way) > 0;
+  }
+
+  /** Rock that reaches the top of its volume has no face there, and must still be stood on. */
+  private isUnderOpenTop(place: Vector3): boolean {
+    const below = place.clone().setY(Math.min(place.y, this.bounds.max.y - 1e-3));
+    if (place.y > below.y + REACH || !this.bounds.containsPoint(below)) return false;
+    return this.isRockSeen(below, DOWNWARDS) ?? this.isRockSeen(below, SIDEWAYS) ?? false;
   }
 
   readonly solid: Solid = (place, normal) => {
     const near = this.chunks.filter(({ bounds }) => bounds.distanceToPoint(place) < REACH);
     const distance = unionOf(near.map(({ geometry }) => solidOfMesh(geometry)))(place, normal);
-    if (!this.isRock(place)) return distance;
+    const isRock = this.isRockSeen(place, SKYWARDS);
+    if (isRock === undefined && this.isUnderOpenTop(place))
+      return normal.set(0, 1, 0).y * (place.y - this.bounds.max.y);
+    if (!isRock) return distance;
     normal.negate();
     return -distance;
   };

@@ -1,8 +1,8 @@
 import { Color, Group, Mesh, MeshBasicMaterial, PointLight, SphereGeometry } from 'three';
 import { LAMP_RADIUS, type Lamp } from './lamps.ts';
 
-const WARM = new Color(1, 0.74, 0.45);
-const INTENSITY = 16;
+const WARM = new Color(1, 0.76, 0.5);
+const INTENSITY = 9;
 /** In metres. Lamps cast no shadows, so this is also how far they shine through rock. */
 const REACH = 16;
 /** A light that lay on its wall would only graze it. */
@@ -19,7 +19,7 @@ export class LampLights extends Group {
   show(lamps: readonly Lamp[]): void {
     const count = Math.ceil(lamps.length / BATCH) * BATCH;
     while (this.lights.length < count) {
-      const [light, bulb] = [new PointLight(WARM, 0, REACH, 1.3), new Mesh(this.bulb, this.glow)];
+      const [light, bulb] = [new PointLight(WARM, 0, REACH, 1.5), new Mesh(this.bulb, this.glow)];
       this.lights.push(light);
       this.bulbs.push(bulb);
       this.add(light, bulb);

@@ -1,5 +1,5 @@
 /** Makes a world to walk in out of everything that a pane shows. */
-import { Vector3 } from 'three';
+import { Ray, Vector3 } from 'three';
 import { FACE } from '../../../graph-runtime/data/geometry.ts';
 import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
 import type { Cast } from '../scene/Cast.ts';
@@ -7,28 +7,39 @@ import type { Drawing } from '../scene/drawing.ts';
 import type { Ground } from '../terrain/Ground.ts';
 import { TerrainDrawing } from '../terrain/TerrainDrawing.ts';
 import { VolumeDrawing } from '../volume/VolumeDrawing.ts';
-import { type Solid, solidOfMesh, unionOf, type World } from './world.ts';
+import { REACH, type Solid, solidOfMesh, unionOf, type World } from './world.ts';
 
 const EARTH_GRAVITY = 9.8;
 /** How far from a mesh one may stray over the bare grid. */
 const YARD = 50;
+const DOWN = new Vector3(0, -1, 0);
 
-function solidOfGround(ground: Ground): Solid {
-  return ({ x, y, z }, normal) => {
+/** Terrain is solid all the way down, except at its holes and where something else makes a floor under it: a cave. */
+function solidOfGround(ground: Ground, hasFloor: (place: Vector3) => boolean): Solid {
+  const hasHoles = [...ground.patches.values()].some(({ samples }) => samples.layers.has('hole'));
+  return (place, normal) => {
+    const { x, y, z } = place;
     const [east, south] = ground.gradientAt(x, z);
-    return (y - ground.heightAt(x, z)) * normal.set(-east, 1, -south).normalize().y;
+    const distance = (y - ground.heightAt(x, z)) * normal.set(-east, 1, -south).normalize().y;
+    const isOpen = hasHoles && distance < REACH && (distance < 0 || ground.isHoleAt(x, z)) && hasFloor(place);
+    return isOpen ? Infinity : distance;
   };
 }
 
-function solidOf(drawing: Drawing): Solid | undefined {
+function solidOf(drawing: Drawing, cast: Cast): Solid | undefined {
   if (drawing instanceof VolumeDrawing) return drawing.surface?.solid;
-  if (drawing instanceof TerrainDrawing) return drawing.ground && solidOfGround(drawing.ground);
+  if (drawing instanceof TerrainDrawing) {
+    const others = cast.all.filter((other) => other !== drawing);
+    return (
+      drawing.ground && solidOfGround(drawing.ground, (place) => cast.meet(new Ray(place, DOWN), others) !== undefined)
+    );
+  }
   const isMesh = drawing instanceof GeometryDrawing && drawing.subject.role !== 'guide';
   return isMesh && drawing.geometry.shapes.includes(FACE) ? solidOfMesh(drawing.geometry) : undefined;
 }
 
 export function worldOf(cast: Cast): World {
-  const solids = cast.all.flatMap((drawing) => solidOf(drawing) ?? []);
+  const solids = cast.all.flatMap((drawing) => solidOf(drawing, cast) ?? []);
   const { planet } = cast.look;
   if (planet) return { solid: unionOf(solids), gravity: planet.gravity, centre: new Vector3(...planet.centre) };
 

@@ -1,15 +1,15 @@
-/** Digging and building while walking. The dabs go to the nearest `sculpt` node, which is added if there is none. */
+/** Digging and building while walking. The dabs go to the nearest sculpting node, which is added if there is none. */
 import { Ray } from 'three';
-import { setDisplay } from '../../../graph-runtime/document/edits/layout.ts';
+import { setDisplay, setNodeLayouts } from '../../../graph-runtime/document/edits/layout.ts';
 import { addNode } from '../../../graph-runtime/document/edits/nodes.ts';
 import { rewire, setWires } from '../../../graph-runtime/document/edits/wires.ts';
 import type { Scope } from '../../../graph-runtime/document/params.ts';
-import type { Graph } from '../../../graph-runtime/document/types.ts';
+import { type Graph, own } from '../../../graph-runtime/document/types.ts';
 import { outputKinds } from '../../../graph-runtime/document/wiring.ts';
 import { edit, pathOf, select, useDocument } from '../../state/document.ts';
 import { currentScope } from '../../state/site.ts';
 import { toast } from '../../state/toasts.ts';
-import { sculptsBehind, stillUpstreamOf } from '../subjects.ts';
+import { stillUpstreamOf } from '../subjects.ts';
 import type { View } from '../View.ts';
 import { Stroke, touchAlong } from '../volume/Stroke.ts';
 import { useWalk } from './state.ts';
@@ -17,48 +17,64 @@ import { useWalk } from './state.ts';
 /** In metres. */
 const REACH = 40;
 const STRENGTH = 0.35;
+const SCULPTORS = { volume: 'sculpt', heightField: 'sculptHeight' };
 
-/** Leads everything that read `source` through a new `sculpt` node. */
-function withSculptAfter(before: Graph, source: string) {
-  const { graph, name } = addNode(before, { type: 'sculpt' });
-  const wired = setWires(
-    rewire(graph, ({ wire }) => (wire === source ? name : wire)),
-    name,
-    'in',
-    [source],
-  );
-  return { name, graph: wired.layout?.display === source ? setDisplay(wired, name) : wired };
+type Kind = keyof typeof SCULPTORS;
+
+const nameOf = (path: string): string => path.slice(pathOf('').length);
+
+function gives(scope: Scope, name: string, kind: Kind): boolean {
+  const node = own(scope.graph.nodes, name);
+  return node !== undefined && node.type !== 'output' && outputKinds(scope, name, scope.catalogue).join() === kind;
 }
 
-function addSculpt(scope: Scope, shown: string): string | undefined {
-  const names = stillUpstreamOf(scope, shown).map(({ path }) => path.slice(pathOf('').length));
-  const source = names.find(
-    (name) => !name.includes('/') && outputKinds(scope, name, scope.catalogue).join() === 'volume',
-  );
+/** The new node takes over the wires and the flags of `source`. */
+function withNodeAfter(before: Graph, source: string, type: string) {
+  const { graph: added, name } = addNode(before, { type });
+  const rewired = rewire(added, ({ wire }) => (wire === source ? name : wire));
+  let graph = setWires(rewired, name, 'in', [source]);
+  if (graph.layout?.display === source) graph = setDisplay(graph, name);
+  if (own(graph.layout?.nodes, source)?.template) {
+    graph = setNodeLayouts(graph, [
+      [source, { template: undefined }],
+      [name, { template: true }],
+    ]);
+  }
+  return { graph, name };
+}
+
+/** The path of the node that is to keep strokes on what `shown` shows. */
+function sculptorOf(shown: string, kind: Kind): string | undefined {
+  const scope = currentScope();
+  const selected = useDocument.getState().selection.at(-1);
+  const behind = stillUpstreamOf(scope, shown);
+  const sculptors = behind.filter(({ node }) => node.type === SCULPTORS[kind]).map(({ path }) => path);
+  if (sculptors.length > 0) return sculptors.find((path) => nameOf(path) === selected) ?? sculptors[0];
+  const source = behind.map(({ path }) => nameOf(path)).find((name) => gives(scope, name, kind));
   if (source === undefined) {
-    toast('Only a volume can be dug. Put the ground through volumeFromHeightField or volumeFromMesh first.');
+    toast('Only volumes and height fields can be dug. Put this mesh through volumeFromMesh first.');
     return undefined;
   }
-  const { graph, name } = withSculptAfter(scope.graph, source);
+  const { graph, name } = withNodeAfter(scope.graph, source, SCULPTORS[kind]);
   edit('Sculpt', () => graph);
-  if (useDocument.getState().selection.at(-1) === source) select([name]);
+  if (selected === source) select([name]);
   toast(`Added ${name} after ${source}, to keep the strokes.`);
   return pathOf(name);
 }
 
-function sculptFor({ cast }: View): string | undefined {
-  const [scope, shown] = [currentScope(), cast.showing?.split('/').at(-1) ?? ''];
-  const behind = sculptsBehind(scope, shown);
-  const selected = pathOf(useDocument.getState().selection.at(-1) ?? '');
-  return behind.includes(selected) ? selected : (behind[0] ?? addSculpt(scope, shown));
-}
-
+/** A volume behind the main subject is dug if there is one, and else the terrain, even if it is only a template. */
 export function terraform(view: View, mode: 'dig' | 'add'): Stroke {
+  const scope = currentScope();
+  const [main = '', ...others] = view.state.getState().subjects.map(({ target }) => nameOf(target));
+  const isVolume = stillUpstreamOf(scope, main).some(({ path }) => gives(scope, nameOf(path), 'volume'));
+  const terrain = isVolume ? undefined : [main, ...others].find((name) => gives(scope, name, 'heightField'));
   function touch() {
     const { eye } = useWalk.getState();
-    const found = eye && touchAlong(view, new Ray(eye.position, eye.forward));
+    const drawing = terrain === undefined ? view.cast.main : view.cast.terrain;
+    const found = eye && touchAlong(drawing, new Ray(eye.position, eye.forward));
     return found && found.place.distanceTo(eye.position) < REACH ? found : undefined;
   }
   const brush = { mode, radius: useWalk.getState().radius, strength: STRENGTH };
-  return new Stroke(view, { brush, touch, node: () => sculptFor(view) });
+  const node = () => sculptorOf(terrain ?? main, terrain === undefined ? 'volume' : 'heightField');
+  return new Stroke(view, { brush, touch, node });
 }
