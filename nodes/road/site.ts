@@ -5,7 +5,7 @@ import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import type { Surface } from '../water/working.ts';
 
 /** In metres: how far back from the water a bridge may begin. */
-export const BANK_REACH = 60;
+export const BANK_REACH = 40;
 
 export interface Site extends Surface {
   readonly lattice: Lattice;

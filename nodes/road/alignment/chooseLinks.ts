@@ -4,7 +4,7 @@
  */
 import { clamp } from '../../../graph-runtime/maths/interpolate.ts';
 import type { Limits } from '../search/spans.ts';
-import { Probe, type Site } from '../site.ts';
+import { BANK_REACH, Probe, type Site } from '../site.ts';
 import { type Gate, gapBetween, headingOf } from './gates.ts';
 import { type Link, LinkWalker, linkBetween } from './link.ts';
 
@@ -37,19 +37,21 @@ function shapeCost(link: Link, climb: number, { grade, radius, shortfallCost }: 
 
 /** Drives a link, as near to the ground as the grade allows. Gives up once it is sure to cost `budget`. */
 function groundCost(site: Site, probe: Probe, link: Link, start: Gate, end: Gate, fitting: Fitting, budget: number) {
-  const { lattice, nearWater, cheapest } = site;
+  const { lattice, wet, nearWater, cheapest } = site;
   const steps = Math.ceil(link.length / Math.min(lattice.spacingX, lattice.spacingZ));
   const step = link.length / steps;
   const rise = Math.max(fitting.grade * step, Math.abs(end.height - start.height) / steps);
   const walker = new LinkWalker(link);
-  const crossesWater = end.crossings > start.crossings;
+  // How far the link may still fly over banks, which a bridge does not follow down.
+  let flight = end.crossings > start.crossings ? 2 * BANK_REACH + step : 0;
   let level = start.height;
   let cost = cheapest * link.length;
   for (let index = 0.5; index < steps && cost < budget; index++) {
     walker.moveTo(index * step);
     probe.moveTo(walker.x, walker.z);
-    // A bridge does not follow the banks down.
-    const ground = crossesWater && nearWater?.[probe.nearest] ? Math.max(probe.height, level) : probe.height;
+    const isAloft = flight > 0 && nearWater?.[probe.nearest] === 1 && probe.height < level - rise;
+    if (isAloft && !wet?.[probe.nearest]) flight -= step;
+    const ground = isAloft ? level : probe.height;
     const left = rise * (steps - index);
     level = clamp(clamp(ground, level - rise, level + rise), end.height - left, end.height + left);
     const earthwork = Math.abs(level - ground);

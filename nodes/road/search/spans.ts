@@ -1,5 +1,5 @@
 /** A bridge leaves from the brink of a bank that is too steep to drive down, and lands on the other side. */
-import type { Site } from '../site.ts';
+import { BANK_REACH, type Site } from '../site.ts';
 import { type Move, moveCost } from './moves.ts';
 
 /** In metres. Wider water is still crossed wherever the road can get down to it. */
@@ -20,10 +20,10 @@ export function forEachLanding(
   { grade, tolerance }: Limits,
   land: (sample: number, cost: number) => void,
 ): void {
-  const { lattice, heights, wet, nearWater } = site;
-  if (!wet || !nearWater || wet[from]) return;
+  const { lattice, heights, wet } = site;
+  if (!wet || wet[from]) return;
   let [column, row] = [from % lattice.columns, Math.floor(from / lattice.columns)];
-  let [cost, hasCrossed, leastSlope] = [0, false, -grade];
+  let [cost, hasCrossed, leastSlope, overLand] = [0, false, -grade, 0];
   for (let sample = from, length = move.length; length <= LONGEST_SPAN; length += move.length) {
     column += move.columns;
     row += move.rows;
@@ -31,7 +31,7 @@ export function forEachLanding(
     const before = sample;
     sample += move.offset;
     const slope = (heights[sample] - heights[from]) / length;
-    if (!nearWater[sample] || slope > grade || (slope >= -grade && !hasCrossed)) return;
+    if (overLand > (hasCrossed ? 2 : 1) * BANK_REACH || slope > grade || (slope >= -grade && !hasCrossed)) return;
     cost += moveCost(site, before, move, Infinity);
     if (cost === Infinity) return;
     if (wet[sample]) {
@@ -40,6 +40,7 @@ export function forEachLanding(
       land(sample, cost);
       if (heights[sample] - heights[before] <= grade * move.length) return;
     }
+    if (!wet[sample]) overLand += move.length;
     leastSlope = Math.max(leastSlope, slope - tolerance / length);
   }
 }
