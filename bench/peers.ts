@@ -31,7 +31,7 @@ export interface BlenderFigures {
   readonly netCpuMs: number;
 }
 
-export function runBlender(work: 'noise' | 'ray' | 'sweep' | 'isosurface' | 'scatter'): BlenderFigures {
+export function runBlender(work: 'noise' | 'ray' | 'slant' | 'sweep' | 'isosurface' | 'scatter'): BlenderFigures {
   const args = ['-b', '--factory-startup', '-P', peerScript('blender.py'), '--', work];
   const figures = runPeer<{ points: number; faces: number; cpu_ms: number; base_cpu_ms?: number }>('blender', args);
   return { points: figures.points, faces: figures.faces, netCpuMs: figures.cpu_ms - (figures.base_cpu_ms ?? 0) };

@@ -1,10 +1,13 @@
 // A million points dropped on a terrain of 1025 x 1025 samples. Blender has no height fields, so it casts on the mesh.
+// On a mesh, vertical rays need no tree; slanted ones take the general path, which builds one.
 import type { GraphNode } from '../../graph-runtime/document/types.ts';
 import type { Row } from '../measure.ts';
 import { runBlender } from '../peers.ts';
 import { timeNode } from '../timeNode.ts';
 
-function scene(target: string, seed: number): Record<string, GraphNode> {
+function scene(target: string, lean: number, seed: number): Record<string, GraphNode> {
+  const side = lean ? 900 : 990;
+  const centre = [-400 * lean, 400, -200 * lean];
   return {
     flat: { type: 'heightField', params: { size: [1000, 1000], spacing: 1000 / 1024 } },
     field: {
@@ -15,22 +18,28 @@ function scene(target: string, seed: number): Record<string, GraphNode> {
     mesh: { type: 'heightFieldToMesh', inputs: { in: 'field' } },
     points: {
       type: 'grid',
-      params: { centre: [0, 400, 0], size: [990, 990], columns: 1000, rows: 1000, connect: 'none' },
+      params: { centre, size: [side, side], columns: 1000, rows: 1000, connect: 'none' },
     },
-    dropped: { type: 'raySnap', inputs: { in: 'points', target }, params: { bothWays: false, maxDistance: 800 } },
+    dropped: {
+      type: 'raySnap',
+      inputs: { in: 'points', target },
+      params: { direction: [lean, -1, lean / 2], bothWays: false, maxDistance: 800 },
+    },
   };
 }
 
 export async function run(): Promise<Row[]> {
-  const blender = runBlender('ray');
-  const rowFor = async (target: string, work: string, times: number): Promise<Row> => {
-    const { cpuMs, result } = await timeNode('dropped', (seed) => scene(target, seed));
+  const [straight, slanted] = [runBlender('ray'), runBlender('slant')];
+  const rowFor = async (target: string, lean: number, work: string, times: number): Promise<Row> => {
+    const blender = lean ? slanted : straight;
+    const { cpuMs, result } = await timeNode('dropped', (seed) => scene(target, lean, seed));
     const hits = result.attributes.point.get('hit')?.values;
     if (hits?.length !== blender.points || hits.includes(0)) throw new Error(`Not every ray hit the ${target}.`);
     return { work, against: 'Blender', ours: cpuMs, theirs: blender.netCpuMs, goal: { times } };
   };
   return [
-    await rowFor('mesh', '1M rays on a 2M-triangle mesh, build included', 2.5),
-    await rowFor('field', '1M rays down on a height field', 60),
+    await rowFor('mesh', 0, '1M rays down on a 2M-triangle mesh, build included', 2.5),
+    await rowFor('mesh', 0.5, '1M slanted rays on a 2M-triangle mesh, build included', 2.5),
+    await rowFor('field', 0, '1M rays down on a height field', 60),
   ];
 }

@@ -6,6 +6,9 @@ export const isTypedArray = (value: unknown): value is TypedArray => ArrayBuffer
 
 export const isShared = (array: TypedArray): boolean => array.buffer instanceof SharedArrayBuffer;
 
+/** Shared arrays that a stage on this thread wrote itself, and which are therefore not yet checked. */
+export const writtenInPlace = new WeakSet<TypedArray>();
+
 export const bytesOf = (array: TypedArray): Uint8Array =>
   new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 

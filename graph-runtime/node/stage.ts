@@ -17,6 +17,8 @@ export interface StageContext {
   checkCancelled(): void;
   /** An array that holds old values, and may be returned but not kept. Far cheaper than a new one for each block. */
   scratch(length: number): Float32Array;
+  /** Shared memory of these sizes in bytes, held until the job ends. Use it through `withResultArrays`. */
+  reserve?(sizes: readonly number[]): Promise<Uint8Array[]>;
 }
 
 export interface WriteContext extends StageContext {

@@ -1,5 +1,5 @@
 /** No NaN, and no array of the wrong length, leaves the stage that made it. */
-import { isShared } from '../cache/values.ts';
+import { isShared, writtenInPlace } from '../cache/values.ts';
 import { type Attribute, componentsOf, isFloatAttribute } from '../data/attribute.ts';
 import type { Samples } from '../data/field.ts';
 import { countOf, DOMAINS, type Domain, type Geometry } from '../data/geometry.ts';
@@ -10,7 +10,7 @@ import type { BlockValues, StageWork } from './job.ts';
 
 /** The index of the first value that is not finite, or -1. Shared arrays were checked when they were made. */
 function firstNotFinite(values: Float32Array): number {
-  if (isShared(values)) return -1;
+  if (isShared(values) && !writtenInPlace.has(values)) return -1;
   // Float32s cannot overflow a float64 sum, so it is finite only if they all are. Four sums run in parallel.
   let [a, b, c, d] = [0, 0, 0, 0];
   const whole = values.length - (values.length % 4);

@@ -46,7 +46,9 @@ export function repeatStage(
     const calls = program.calls.map(({ stage, args, inputs: wires }) => {
       const { warn, inform, notes } = collectNotes();
       const { run: runCall } = stages.get(stage) as Stage<Values, unknown, Values>;
-      return { runCall, args, wires: Object.entries(wires), context: { ...context, warn, inform }, notes, ms: 0 };
+      // What one pass reserved would be held through all the others.
+      const own = { ...context, warn, inform, reserve: undefined };
+      return { runCall, args, wires: Object.entries(wires), context: own, notes, ms: 0 };
     });
     const states: Values = {};
     let [pass, bytes, ended]: [number, number, RunSummary['ended']?] = [0, 0];

@@ -77,6 +77,7 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
     inform,
     checkCancelled,
     scratch: (length) => scratch.take(length),
+    reserve: (sizes) => clock.wait(host.allocate(job.id, sizes)),
     writeFile: (path, content) =>
       work.out === undefined
         ? Promise.reject(new Error('Only a write stage may write.'))

@@ -3,23 +3,22 @@ import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import type { FieldReader, StageContext } from '../../graph-runtime/node/stage.ts';
-import { dropPoints, dropWindow, groundHeights, isPlainDrop } from './rays/dropPoints.ts';
+import { dropPoints, dropWindow, isPlainDrop } from './rays/dropPoints.ts';
 import { fieldSurface } from './rays/fieldSurface.ts';
-import { meshHeights } from './rays/meshHeights.ts';
+import { dropOnMesh } from './rays/meshHeights.ts';
+import { meshSurface } from './rays/meshSurface.ts';
 import { type Snapping, snapPoints } from './rays/snapPoints.ts';
-import { meshSurface, type Surface } from './rays/surface.ts';
+import type { Surface } from './rays/surface.ts';
 
 async function snap(points: Geometry, target: Geometry | FieldReader, settings: Snapping, context: StageContext) {
   const snapTo = (surface: Surface) => snapPoints(points, surface, settings, () => context.checkCancelled());
   if (target.kind === 'geometry') {
     if (target.instances.length > 0)
       context.warn('Rays pass through the target’s instances. Turn them into faces first.');
-    const heights = isPlainDrop(settings) && meshHeights(points.positions, target, settings);
-    return heights ? dropPoints(points, heights, settings) : snapTo(meshSurface(target));
+    return (isPlainDrop(settings) && dropOnMesh(points, target, settings)) || snapTo(meshSurface(target));
   }
   const window = isPlainDrop(settings) && dropWindow(points, target.lattice);
-  if (window)
-    return dropPoints(points, groundHeights(points.positions, await target.read(window, ['height'])), settings);
+  if (window) return dropPoints(points, await target.read(window, ['height']), settings, context);
   return target.withSamplers((samplerOf) => snapTo(fieldSurface(target.lattice, samplerOf('height'))));
 }
 

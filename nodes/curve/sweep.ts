@@ -70,12 +70,7 @@ export const sweep = defineNode({
     if (profile && shape !== 'profile') context.warn('The profile is not used until the shape is "profile".');
     const scale = { ribbon: width, tube: radius, profile: 1 }[shape];
     const usual = shape === 'tube' ? 'transport' : 'level';
-    return {
-      out: sweepCurves(
-        curves,
-        { shape, sections, scale, caps, uvLength, frame: frame === 'auto' ? usual : frame },
-        context,
-      ),
-    };
+    const rule = frame === 'auto' ? usual : frame;
+    return sweepCurves(curves, { shape, sections, scale, caps, uvLength, frame: rule }, context);
   },
 });

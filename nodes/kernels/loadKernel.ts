@@ -14,8 +14,13 @@ export interface Kernel<Exports> {
   scratch(...lengths: number[]): Float32Array[];
 }
 
-function instantiate<Exports>(name: string): Kernel<Exports> {
-  const module = new WebAssembly.Module(readFileSync(join(packageRoot, 'dist', 'kernels', `${name}.wasm`)));
+const modules = new Map<string, WebAssembly.Module>();
+
+/** An instance with a memory of its own, which is freed with it: for data that must outlast a call. */
+export function instantiate<Exports>(name: string): Kernel<Exports> {
+  const path = join(packageRoot, 'dist', 'kernels', `${name}.wasm`);
+  const module = modules.get(name) ?? new WebAssembly.Module(readFileSync(path));
+  modules.set(name, module);
   const { exports } = new WebAssembly.Instance(module);
   const memory = exports.memory as WebAssembly.Memory;
   // The kernel's own tables lie in the pages that it starts with.

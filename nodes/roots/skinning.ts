@@ -5,14 +5,14 @@ import { type Chapter, linked, type Nodes, wrangle } from './network.ts';
 export const skinningParams = {
   spikes: param.float({ default: 2, min: 0, max: 1000, soft: [0, 20], section: 'Spikes', help: 'Spikes per metre.' }),
   spikeLength: param.float({
-    default: 2.2,
+    default: 1.6,
     min: 0,
     soft: [0, 8],
     section: 'Spikes',
     help: 'How far a spike stands out, in radii of its root.',
   }),
   spikeWidth: param.float({
-    default: 0.45,
+    default: 0.4,
     above: 0,
     max: 1,
     section: 'Spikes',
@@ -76,9 +76,10 @@ const COLOURS = `
   u@uv2 = set(@Cd.r, @Cd.g);
   u@uv3 = set(@Cd.b, scale);`;
 
-export const skinningNodes: Nodes = {
+/** `others` names more curves to sweep, which get no spikes. */
+export const skinningNodes = (...others: string[]): Nodes => ({
   spikes: wrangle(['spines'], SPIKES, 'primitives'),
-  withSpikes: { type: 'merge', inputs: { in: ['spines', 'spikes'] } },
+  withSpikes: { type: 'merge', inputs: { in: ['spines', ...others, 'spikes'] } },
   // `up` would steer the sweep, and twist it wherever a root changes what it lies on.
   untwisted: {
     type: 'attributeDelete',
@@ -94,7 +95,7 @@ export const skinningNodes: Nodes = {
     inputs: { in: 'colours' },
     params: { attributes: '* ^N ^Cd ^uv ^uv2 ^uv3 ^radiusScale' },
   },
-};
+});
 
 export const skinningChapter: Chapter = {
   title: 'Add spikes, sweep, and write the growth colours',

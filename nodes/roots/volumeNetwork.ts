@@ -61,7 +61,7 @@ const ANCHOR = `
 const hung: GraphNode = {
   type: 'drape',
   inputs: { in: 'shaped', surface: 'surface' },
-  params: { reach: 0, stiffness: 6, ...linked('step') },
+  params: { reach: 0, climb: 0, stiffness: 6, ...linked('step') },
 };
 
 export const volumeNetwork = asChapters(
@@ -88,7 +88,7 @@ export const volumeNetwork = asChapters(
     anchored: wrangle(['hung'], ANCHOR),
     spines: { type: 'curveProgress', inputs: { in: 'anchored' }, params: { distance: 'distance' } },
 
-    ...skinningNodes,
+    ...skinningNodes(),
     out: outputNamed('out', 'mesh'),
     spinesOut: outputNamed('spines', 'spines'),
   },

@@ -52,7 +52,7 @@ function bringIntoOpen({ scenery, climb }: World, beads: readonly Bead[]): void 
     const [before, after] = [beads[Math.max(index - 1, 0)], beads[Math.min(index + 1, beads.length - 1)]];
     return normalise(cross(addScaled(after.place, before.place, -1), up), perpendicular(up));
   });
-  for (const [index, bead] of beads.entries()) bead.place = scenery.escape(bead.place, bead.up, sides[index], climb);
+  for (const [index, bead] of beads.entries()) bead.place = scenery.escape(bead, bead.up, sides[index], climb);
 }
 
 /** A bead whose ray misses goes to the nearest surface instead, which wraps a curve round the side of an object. */

@@ -7,6 +7,7 @@ import type { Sampler } from '../../../graph-runtime/node/stage.ts';
 import { type Bvh, castRay, closestPoint, createHit } from '../../../graph-runtime/spatial/bvh.ts';
 import { addScaled, distanceBetween, opposite, vectorAt } from '../polyline.ts';
 import { fieldSurface } from '../rays/fieldSurface.ts';
+import type { Ball } from './Pile.ts';
 
 /** Places are kept this far off a surface, in metres, so that it is plain which side they are on. */
 export const SKIN = 1e-3;
@@ -15,8 +16,8 @@ export interface Scenery {
   /** The distance to the first surface along a unit direction; Infinity if none is within `reach`. */
   cast(from: Vector3, direction: Vector3, reach: number): number;
   nearest(place: Vector3, reach: number): Vector3 | undefined;
-  /** The place itself if it is in the open; else the way out: up, or sideways when up is further than `climb`. */
-  escape(place: Vector3, up: Vector3, side: Vector3, climb: number): Vector3;
+  /** The place itself if it is in the open; else the way out: up, or round or back when up is further than `climb`. */
+  escape(ball: Ball, up: Vector3, side: Vector3, climb: number): Vector3;
 }
 
 /** Ends the walk along a ray through a mesh of countless layers. */
@@ -27,8 +28,11 @@ export function meshScenery(tree: Bvh): Scenery {
   const cast: Scenery['cast'] = (from, direction, reach) =>
     castRay(tree, from, direction, reach, hit) ? hit.distance : Infinity;
 
-  /** How far a ray goes until it has left every solid that it starts in, overlapping ones too; 0 if it is in none. */
-  function wayOut(from: Vector3, direction: Vector3): number {
+  /**
+   * How far a ray goes until it has left every solid that it starts in, overlapping ones too; 0 if it is in none.
+   * A crack narrower than `width`, such as a joint between stones, is no way out.
+   */
+  function wayOut(from: Vector3, direction: Vector3, width: number): number {
     let [travelled, left, mostLeft, exit] = [0, 0, 0, 0];
     for (let crossing = 0; crossing < MOST_CROSSINGS; crossing++) {
       // Just past a face, the ray cannot see another in the same plane, such as a box's base on a floor.
@@ -37,27 +41,33 @@ export function meshScenery(tree: Bvh): Scenery {
       travelled += distance + SKIN / 16;
       const leaves = dot(vectorAt(hit.normal, 0), direction) > 0;
       left = leaves ? left + 1 : left - 1;
+      if (!leaves && exit > 0 && left === mostLeft - 1 && travelled - exit < width) mostLeft--;
       if (left > mostLeft) [mostLeft, exit] = [left, travelled + SKIN];
     }
     return exit;
   }
 
-  function escapeFrom(place: Vector3, up: Vector3, side: Vector3, climb: number): Vector3 {
+  function escapeFrom({ place, radius }: Ball, up: Vector3, side: Vector3, climb: number): Vector3 {
     // A curve is often drawn exactly on a surface.
     const start = addScaled(place, up, SKIN);
-    const rise = wayOut(start, up);
+    const rise = wayOut(start, up, 2 * radius);
     if (rise === 0) return start;
     const ahead = normalise(cross(up, side), perpendicular(up));
     const across = cross(ahead, up);
-    const [right, left, ...along] = [across, opposite(across), ahead, opposite(ahead)].map((way) => wayOut(start, way));
-    const isEnclosed = [right, left, ...along].every((distance) => distance > 0);
+    const ways = [across, opposite(across), ahead, opposite(ahead)];
+    const [right, left, onwards, back] = ways.map((way) => wayOut(start, way, 2 * radius));
+    const isEnclosed = Math.min(right, left, onwards, back) > 0;
     if (!isEnclosed) {
       // Under a lone sheet: it is ground to come up through, unless something nearer lies below, as under a roof.
       const overhead = cast(start, up, Infinity);
       const isGround = overhead < cast(start, opposite(up), overhead);
       return isGround ? addScaled(start, up, overhead + SKIN) : start;
     }
-    if (rise <= Math.max(climb, Math.min(right, left))) return addScaled(start, up, rise);
+    const round = Math.min(right, left);
+    // Going round a wall would drag the curve along all of its length.
+    const isWall = Math.min(rise, round) > 2 * (onwards + back);
+    if (rise > climb && isWall) return addScaled(start, ahead, -back);
+    if (rise <= Math.max(climb, round)) return addScaled(start, up, rise);
     return addScaled(start, across, right < left ? right : -left);
   }
 
@@ -92,7 +102,7 @@ export function fieldScenery(lattice: Lattice, heightAt: Sampler): Scenery {
       }
       return distanceBetween(place, foot) <= reach ? foot : undefined;
     },
-    escape(place) {
+    escape({ place }) {
       const [x, height, z] = groundUnder(place);
       return x === place[0] && z === place[2] ? [x, Math.max(place[1], height + SKIN), z] : place;
     },

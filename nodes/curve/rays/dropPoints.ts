@@ -1,4 +1,4 @@
-/** The commonest large job, a crowd of vertical rays, as a few tight loops. */
+/** The commonest large job, a crowd of vertical rays on a height field, as one tight loop. */
 import { layerOf, type Samples } from '../../../graph-runtime/data/field.ts';
 import { type Geometry, withAttribute } from '../../../graph-runtime/data/geometry.ts';
 import {
@@ -9,6 +9,8 @@ import {
   windowCovering,
 } from '../../../graph-runtime/data/lattice.ts';
 import { limits } from '../../../graph-runtime/limits.ts';
+import { withResultArrays } from '../../../graph-runtime/node/resultArrays.ts';
+import type { StageContext } from '../../../graph-runtime/node/stage.ts';
 import type { Snapping } from './snapPoints.ts';
 
 /** Up to this many samples per ray, reading them all is quicker than finding out which are needed. */
@@ -43,46 +45,48 @@ export function dropWindow({ positions }: Geometry, lattice: Lattice): Window | 
   return isDense && window.columns > 1 && window.rows > 1 ? window : undefined;
 }
 
-/** The height of the ground under each point. */
-export function groundHeights(positions: Float32Array, ground: Samples): Float64Array {
-  const { originX, originZ, spacingX, spacingZ } = ground.lattice;
+/** Gives the number of points that stay, since the ground is beyond their ray's reach. */
+function land(origins: Float32Array, ground: Samples, settings: Snapping, positions: Float32Array, hits: Int32Array) {
   const { column: firstColumn, row: firstRow, columns, rows } = ground.window;
   const heights = layerOf(ground, 'height');
-  const found = new Float64Array(positions.length / 3);
-  for (let point = 0; point < found.length; point++) {
-    const column = (positions[point * 3] - originX) / spacingX - firstColumn;
-    const row = (positions[point * 3 + 2] - originZ) / spacingZ - firstRow;
+  // The products tell V8 that these are numbers, so that it does not unbox them for every point.
+  const [originX, originZ] = [ground.lattice.originX * 1, ground.lattice.originZ * 1];
+  const [spacingX, spacingZ] = [ground.lattice.spacingX * 1, ground.lattice.spacingZ * 1];
+  const sign = Math.sign(settings.direction[1]);
+  const lift = -sign * settings.offset;
+  const furthest = Math.min(settings.maxDistance ?? Infinity, Number.MAX_VALUE);
+  const nearest = furthest * (settings.bothWays ? -1 : 0);
+  let misses = 0;
+  for (let point = 0, at = 0; point < hits.length; point++, at += 3) {
+    const x = origins[at];
+    const y = origins[at + 1];
+    const z = origins[at + 2];
+    const column = (x - originX) / spacingX - firstColumn;
+    const row = (z - originZ) / spacingZ - firstRow;
     const west = Math.min(column | 0, columns - 2);
     const north = Math.min(row | 0, rows - 2);
     const above = north * columns + west;
     const below = above + columns;
     const upper = heights[above] + (heights[above + 1] - heights[above]) * (column - west);
     const lower = heights[below] + (heights[below + 1] - heights[below]) * (column - west);
-    found[point] = upper + (lower - upper) * (row - north);
-  }
-  return found;
-}
-
-/** Moves each point to its height, if that is finite and within its ray's reach. Gives the number that stay. */
-function land(positions: Float32Array, hits: Int32Array, heights: Float64Array, settings: Snapping): number {
-  const sign = Math.sign(settings.direction[1]);
-  const lift = -sign * settings.offset;
-  const furthest = Math.min(settings.maxDistance ?? Infinity, Number.MAX_VALUE);
-  const nearest = furthest * (settings.bothWays ? -1 : 0);
-  let misses = hits.length;
-  for (let point = 0; point < hits.length; point++) {
-    const distance = (Math.fround(heights[point]) - positions[point * 3 + 1]) * sign;
-    if (!(distance >= nearest && distance <= furthest)) continue;
-    positions[point * 3 + 1] = heights[point] + lift;
-    hits[point] = 1;
-    misses--;
+    const height = upper + (lower - upper) * (row - north);
+    const distance = (Math.fround(height) - y) * sign;
+    const isHit = distance >= nearest && distance <= furthest;
+    positions[at] = x;
+    positions[at + 1] = isHit ? height + lift : y;
+    positions[at + 2] = z;
+    hits[point] = isHit ? 1 : 0;
+    if (!isHit) misses++;
   }
   return misses;
 }
 
-export function dropPoints(geometry: Geometry, heights: Float64Array, settings: Snapping) {
-  const positions = geometry.positions.slice();
-  const hits = new Int32Array(heights.length);
-  const misses = land(positions, hits, heights, settings);
-  return { snapped: withAttribute({ ...geometry, positions }, 'point', 'hit', { type: 'int', values: hits }), misses };
+export function dropPoints(geometry: Geometry, ground: Samples, settings: Snapping, context: StageContext) {
+  const { length } = geometry.positions;
+  const wanted = { positions: [Float32Array, length], hits: [Int32Array, length / 3] } as const;
+  return withResultArrays(context, wanted, ({ positions, hits }) => {
+    const misses = land(geometry.positions, ground, settings, positions, hits);
+    const snapped = withAttribute({ ...geometry, positions }, 'point', 'hit', { type: 'int', values: hits });
+    return { snapped, misses };
+  });
 }

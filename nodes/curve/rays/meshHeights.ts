@@ -2,7 +2,7 @@
  * A crowd of vertical rays needs no tree over the mesh. The rays are sorted into a grid in plan, and each triangle in
  * turn is offered to the rays under it, with the watertight test that `castRay` uses.
  */
-import { countOf, type Geometry } from '../../../graph-runtime/data/geometry.ts';
+import { countOf, type Geometry, withAttribute } from '../../../graph-runtime/data/geometry.ts';
 import { triangulate } from '../../../graph-runtime/data/triangulate.ts';
 import { planBounds } from './dropPoints.ts';
 import type { Snapping } from './snapPoints.ts';
@@ -34,7 +34,7 @@ function sortIntoGrid(origins: Float32Array) {
 }
 
 /** The height of each ray's nearest hit, or Infinity for a miss. Undefined where a tree would do the job better. */
-export function meshHeights(origins: Float32Array, mesh: Geometry, settings: Snapping): Float64Array | undefined {
+function meshHeights(origins: Float32Array, mesh: Geometry, settings: Snapping): Float64Array | undefined {
   const count = origins.length / 3;
   if (count === 0 || countOf(mesh, 'primitive') > FACES_PER_RAY * count) return undefined;
   const { positions, corners: points } = mesh;
@@ -84,4 +84,22 @@ export function meshHeights(origins: Float32Array, mesh: Geometry, settings: Sna
     if (testsLeft < 0) return undefined;
   }
   return heights;
+}
+
+/** Moves each point to its hit, if that is within its ray's reach. Undefined where a tree would do the job better. */
+export function dropOnMesh(geometry: Geometry, mesh: Geometry, settings: Snapping) {
+  const heights = meshHeights(geometry.positions, mesh, settings);
+  if (!heights) return undefined;
+  const positions = geometry.positions.slice();
+  const hits = new Int32Array(heights.length);
+  const lift = -Math.sign(settings.direction[1]) * settings.offset;
+  const furthest = Math.min(settings.maxDistance ?? Infinity, Number.MAX_VALUE);
+  let misses = hits.length;
+  for (let point = 0; point < hits.length; point++) {
+    if (Math.abs(Math.fround(heights[point]) - positions[point * 3 + 1]) > furthest) continue;
+    positions[point * 3 + 1] = heights[point] + lift;
+    hits[point] = 1;
+    misses--;
+  }
+  return { snapped: withAttribute({ ...geometry, positions }, 'point', 'hit', { type: 'int', values: hits }), misses };
 }

@@ -1,6 +1,7 @@
 import { type Attribute, pickElements } from '../../../graph-runtime/data/attribute.ts';
 import { CLOSED_CURVE, createGeometry, FACE, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { checkLimit, limits } from '../../../graph-runtime/limits.ts';
+import { withResultArrays } from '../../../graph-runtime/node/resultArrays.ts';
 import type { StageContext } from '../../../graph-runtime/node/stage.ts';
 import { distinctCorners, requireFiniteAttributes, steeringAttribute } from '../polyline.ts';
 import { type FrameRule, frameCurve } from './frames.ts';
@@ -43,7 +44,7 @@ function carry(curves: Geometry, domain: 'point' | 'primitive', runs: Runs, coun
 }
 
 /** Sizes the mesh ahead, so that it is written once, in place. */
-function allocate(curves: Geometry, { sections, caps }: Sweeping, context: StageContext): Mesh {
+function layOut(curves: Geometry, { sections, caps }: Sweeping, context: StageContext) {
   const total = { points: 0, faces: 0, corners: 0 };
   let skipped = 0;
   for (const [curve, shape] of curves.shapes.entries()) {
@@ -59,20 +60,27 @@ function allocate(curves: Geometry, { sections, caps }: Sweeping, context: Stage
   checkLimit(total.points, limits.points, 'points', 'Use fewer sides, or fewer points on the curves.');
   const hard = sections.some((section) => (caps && section.closed) || section.creases.includes(1));
   return {
-    positions: new Float32Array(total.points * 3),
-    normals: new Float32Array(total.points * 3),
-    offsets: new Uint32Array(total.faces + 1),
-    corners: new Uint32Array(total.corners),
-    uvs: new Float32Array(total.corners * 2),
-    cornerNormals: hard ? new Float32Array(total.corners * 3) : undefined,
-  };
+    positions: [Float32Array, total.points * 3],
+    normals: [Float32Array, total.points * 3],
+    offsets: [Uint32Array, total.faces + 1],
+    corners: [Uint32Array, total.corners],
+    uvs: [Float32Array, total.corners * 2],
+    cornerNormals: [Float32Array, hard ? total.corners * 3 : 0],
+  } as const;
 }
 
-export function sweepCurves(curves: Geometry, sweeping: Sweeping, context: StageContext): Geometry {
+export function sweepCurves(curves: Geometry, sweeping: Sweeping, context: StageContext) {
+  requireFiniteAttributes(curves, ['P', 'up', 'bank', SCALE_ATTRIBUTES[sweeping.shape]]);
+  return withResultArrays(context, layOut(curves, sweeping, context), ({ cornerNormals, ...arrays }) => {
+    const mesh = { ...arrays, cornerNormals: cornerNormals.length > 0 ? cornerNormals : undefined };
+    return { out: writeMesh(mesh, curves, sweeping, context) };
+  });
+}
+
+function writeMesh(mesh: Mesh, curves: Geometry, sweeping: Sweeping, context: StageContext): Geometry {
   const { shape, scale } = sweeping;
-  requireFiniteAttributes(curves, ['P', 'up', 'bank', SCALE_ATTRIBUTES[shape]]);
   const ownScales = steeringAttribute(curves, SCALE_ATTRIBUTES[shape], 'float');
-  const mesh = allocate(curves, sweeping, context);
+  mesh.offsets[0] = 0;
   const pointRuns: Runs = { sources: [], lengths: [] };
   const faceRuns: Runs = { sources: [], lengths: [] };
   let [firstPoint, firstFace] = [0, 0];

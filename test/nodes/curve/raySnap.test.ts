@@ -1,10 +1,22 @@
 import fc from 'fast-check';
+import { Ray, Triangle, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { FACE, fromPrimitives } from '../../../graph-runtime/data/geometry.ts';
 import { mergeGeometry } from '../../../graph-runtime/data/mergeGeometry.ts';
 import { raySnap } from '../../../nodes/curve/raySnap.ts';
 import { cookNode, cookWithReport, fieldOf } from '../../support/cook.ts';
-import { cookDirectly, distance, line, lineOf, near, placesOf, terrain, valuesOf, withValues } from './shapes.ts';
+import {
+  cookDirectly,
+  distance,
+  line,
+  lineOf,
+  near,
+  placesOf,
+  terrain,
+  triples,
+  valuesOf,
+  withValues,
+} from './shapes.ts';
 
 const snap = (points, target, params, warnings) => cookDirectly(raySnap, { in: points, target }, params, warnings);
 const hills = (x, z) => 3 * Math.sin(x) * Math.cos(0.7 * z) + 0.2 * x;
@@ -122,3 +134,31 @@ test.for([{}, { bothWays: false, offset: 2 }, { direction: [0, 3, 0], maxDistanc
     }
   },
 );
+
+test('rays in any direction on a soup of triangles agree with trying each one in three.js', async () => {
+  const numbers = (count, seed) =>
+    fc.sample(fc.noBias(fc.integer({ min: -1e6, max: 1e6 })), { seed, numRuns: count }).map((value) => value / 1e5);
+  // A third of the triangles are tiny and crowd together, and a third are copies of one.
+  const corners = numbers(200 * 9, 1).map((value, index) => (index < 900 ? value : value / 1e4));
+  const faces = Array.from({ length: 300 }, (_, face) =>
+    [0, 1, 2].map((corner) => (face < 200 ? face * 3 : 0) + corner),
+  );
+  const soup = fromPrimitives(corners, faces, FACE);
+  const triangles = faces.map((face) => face.map((point) => new Vector3().fromArray(soup.positions, point * 3)));
+  const origins = triples(Float32Array.from(numbers(900, 2), (value, index) => value * (index < 450 ? 1.5 : 1e-4)));
+  // Every seventh part is zero, so that some rays lie in the planes of the axes.
+  const aims = Float32Array.from(numbers(900, 3), (value, index) => (index % 7 ? value : 0));
+  const rays = withValues(line(origins), 'aim', aims, 'vector3');
+  const snapped = await snap(rays, soup, { directionAttribute: 'aim', bothWays: false, normalAttribute: 'N' });
+  const [places, normals] = [placesOf(snapped), valuesOf(snapped, 'N')];
+  for (const [point, from] of origins.entries()) {
+    const ray = new Ray(new Vector3(...from), new Vector3().fromArray(aims, point * 3).normalize());
+    const [first] = triangles
+      .map((triangle) => ({ triangle, place: ray.intersectTriangle(...triangle, false, new Vector3()) }))
+      .filter(({ place }) => place)
+      .sort((a, b) => a.place.distanceTo(ray.origin) - b.place.distanceTo(ray.origin));
+    expect(places[point]).toEqual(near(expect, first?.place.toArray() ?? from, 5));
+    const normal = first ? new Triangle(...first.triangle).getNormal(new Vector3()).toArray() : [0, 0, 0];
+    expect(normals.slice(point * 3, point * 3 + 3)).toEqual(near(expect, normal));
+  }
+});

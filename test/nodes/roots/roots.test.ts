@@ -110,7 +110,7 @@ test('spread pushes the tips apart', async () => {
 });
 
 test('the colours let a shader close each ring to its axis, and spikes go before their root', async () => {
-  const [graph, runtime] = [graphOf(flat, straight, { subRoots: 3, sides: 8, spikes: 5 }), testRuntime()];
+  const [graph, runtime] = [graphOf(flat, straight, { subRoots: 3, sides: 8, spikes: 5, rootlets: 0 }), testRuntime()];
   const mesh = await cookGraph(graph, 'grown', { runtime });
   const spine = spinesOf(await cookGraph(graph, 'grown.spines', { runtime })).flat();
   const [colours, normals, uv2, uv3] = ['Cd', 'N', 'uv2', 'uv3'].map((name) => valuesOf(mesh, name));
@@ -148,6 +148,25 @@ test('the colours let a shader close each ring to its axis, and spikes go before
   }
 });
 
+test('rootlets start on their root’s axis, lie on the floor, and grow after the place that they start from', async () => {
+  const [graph, runtime] = [graphOf(flat, straight, { subRoots: 2, rootlets: 3 }), testRuntime()];
+  const spines = await cookGraph(graph, 'grown.spines', { runtime });
+  const rootlets = await cookGraph(graph, 'grown/rootlets', { runtime });
+  const forks = spinesOf(spines).flat();
+  const [progress, extra] = ['progress', 'extra'].map((name) => valuesOf(rootlets, name));
+  expect(rootlets.shapes.length).toBeGreaterThan(8);
+  for (const [curve, rootlet] of spinesOf(rootlets).entries()) {
+    const fork = forks.findIndex(({ place }) => place.distanceTo(rootlet[0].place) < 1e-5);
+    for (const [index, point] of pointsOf(rootlets, curve).entries()) {
+      expect(progress[point]).toBeCloseTo(valuesOf(spines, 'progress')[fork], 6);
+      expect(extra[point]).toBeGreaterThan(index > 0 ? extra[point - 1] : 0);
+      expect(progress[point] + extra[point]).toBeLessThanOrEqual(1);
+      expect(rootlet[index].place.y).toBeGreaterThan(0);
+    }
+    expect(rootlet.at(-1).place.y).toBeLessThan(0.45);
+  }
+});
+
 test('the same seed gives the same bytes, and another gives others', async () => {
   const bytesOf = async (seed, lanes) =>
     hashValue(await cookGraph(graphOf(flat, straight, { seed, subRoots: 2 }), 'grown', { lanes }));
@@ -155,14 +174,15 @@ test('the same seed gives the same bytes, and another gives others', async () =>
   expect(await bytesOf(5, 1)).not.toBe(await bytesOf(6, 1));
 });
 
-test('the scene is indexed once, and one more sub-root lays only that one', async () => {
+test('the scene is indexed once, and one more sub-root lays no earlier root again', async () => {
   const runtime = testRuntime();
   const jobs = async (subRoots) => {
     const { nodes } = (await cookWithReport(graphOf(flat, straight, { subRoots }), 'grown', { runtime })).report;
-    return nodes['grown/mainLaid'].cooks + nodes['grown/subRoots/laid'].cooks;
+    return ['mainLaid', 'subRoots/laid', 'sproutsLaid'].reduce((sum, name) => sum + nodes[`grown/${name}`].cooks, 0);
   };
-  expect(await jobs(5)).toBe(1 + 1 + 5);
-  expect(await jobs(6)).toBe(1);
+  // The tree, the main root, the sub-roots, and the rootlets.
+  expect(await jobs(5)).toBe(1 + 1 + 5 + 1);
+  expect(await jobs(6)).toBe(1 + 1);
 });
 
 test('with no surface, roots stay in the air; with one out of reach, they say so', async () => {
