@@ -4,6 +4,7 @@ import Papa from 'papaparse';
 import { fileError } from '../../graph-runtime/cache/atomicFile.ts';
 import { decodeText } from '../../graph-runtime/document/json.ts';
 import { suggest } from '../../graph-runtime/errors.ts';
+import { endsInTotal, hasDecimalCommas, isComment, numberInCell, type Row } from '../../nodes/file/spreadsheet.ts';
 import type { Axis } from './variations.ts';
 
 /** The names that a column may have, and whether each takes a number. */
@@ -15,6 +16,10 @@ interface Header {
   readonly line: number;
   readonly known: number;
 }
+
+/** Headings of columns that are for people. Any other unknown heading may be a misspelt parameter. */
+const FOR_PEOPLE = /^(#.*|notes?|remarks?|comments?|description)$/i;
+const UNIT = /^[([]?(-*|°|%|m|deg(rees)?|met(re|er)s)[)\]]?$/i;
 
 const filled = (cell: string): boolean => cell !== '';
 
@@ -40,13 +45,14 @@ function findHeader(text: string, columns: Columns): Header {
   return candidates.reduce((best, next) => (next.known + fits(next) / 2 > best.known + fits(best) / 2 ? next : best));
 }
 
-function readNumber(cell: string, delimiter: string, place: string): string {
-  const text = cell.replace('\u2212', '-');
-  if (!/^[+-]?\d*,\d+(e[+-]?\d+)?$/i.test(text)) return text;
-  if (delimiter === ',' && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
+/** Text that is no number is left for the parameter to take, as a list, or to refuse. */
+function readNumber(cell: string, decimalCommas: boolean | undefined, line: number, place: string): string {
+  try {
+    const value = numberInCell(cell, decimalCommas, line);
+    return Number.isNaN(value) ? cell : String(value);
+  } catch {
     throw new Error(`${place}: "${cell}" could be a decimal or thousands. Write it with a point, or with no comma.`);
   }
-  return text.replace(',', '.');
 }
 
 export function parseTable(source: string, file: string, columns: Columns): Axis {
@@ -54,23 +60,30 @@ export function parseTable(source: string, file: string, columns: Columns): Axis
   if (line < 0) throw new Error(`${file} is empty.`);
   const names = rows[line].map((cell) => {
     const name = cell === '' ? '' : columnFor(cell, columns);
-    if (name !== undefined) return name;
+    if (name !== undefined || FOR_PEOPLE.test(cell)) return name;
     throw new Error(`${file}, line ${line + 1}: there is no parameter "${cell}".${suggest(cell, columns.keys())}`);
   });
-  const twice = names.find((name, index) => name !== '' && names.indexOf(name) !== index);
+  const twice = names.find((name, index) => name && names.indexOf(name) !== index);
   if (twice) throw new Error(`${file}, line ${line + 1}: "${twice}" heads two columns.`);
 
-  const choices = rows.flatMap((row, index) => {
-    if (index <= line || !row.some(filled) || row[0].startsWith('#')) return [];
-    const place = `${file}, line ${index + 1}`;
+  const isNumeric = (column: number): boolean => columns.get(names[column] ?? '')?.numeric === true;
+  const body = rows
+    .map((cells, index): Row => ({ cells, line: index + 1 }))
+    .filter((row) => row.line > line + 1 && row.cells.some(filled) && !isComment(row));
+  const numbers = body.map(({ cells, line }) => ({ cells: cells.filter((_, column) => isNumeric(column)), line }));
+  const decimalCommas = hasDecimalCommas(numbers, delimiter);
+  if (endsInTotal(body, decimalCommas)) body.pop();
+  if (numbers[0]?.cells.some(filled) && body[0].cells.every((cell) => UNIT.test(cell))) body.shift();
+
+  const choices = body.map(({ cells, line }) => {
+    const place = `${file}, line ${line}`;
     // An empty cell leaves the graph's own value.
-    const settings = row.flatMap((cell, column) => {
-      const name = names[column];
-      if (cell === '') return [];
-      if (!name) throw new Error(`${place}: "${cell}" is under no parameter's name.`);
-      return [{ name, text: columns.get(name)?.numeric ? readNumber(cell, delimiter, place) : cell }];
+    return cells.flatMap((cell, column) => {
+      const name = column < names.length ? names[column] : '';
+      if (cell === '' || name === undefined) return [];
+      if (name === '') throw new Error(`${place}: "${cell}" is under no parameter's name.`);
+      return [{ name, text: isNumeric(column) ? readNumber(cell, decimalCommas, line, place) : cell }];
     });
-    return [settings];
   });
   if (choices.length === 0) throw new Error(`${file} has no rows under its header.`);
   return choices;

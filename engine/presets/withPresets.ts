@@ -4,13 +4,16 @@ import { applyPreset, type FindPreset, followLinks } from '../../graph-runtime/d
 import { type Graph, own } from '../../graph-runtime/document/types.ts';
 import { suggest } from '../../graph-runtime/errors.ts';
 import type { Catalogue } from '../../graph-runtime/node/registry.ts';
+import type { PresetListing } from '../protocol/presets.ts';
 import { settingsFolder } from '../userFolders.ts';
 import { listPresets, shelfFolders } from './shelves.ts';
 
 /** A damaged file is an error: cooking an older copy in silence would hide it. */
 function finderFor(folder: string): FindPreset {
+  const listings = new Map<string, PresetListing>();
   return (name) => {
-    const { presets, faults } = listPresets(shelfFolders(folder, settingsFolder()), name);
+    const { presets, faults } = listings.get(name) ?? listPresets(shelfFolders(folder, settingsFolder()), name);
+    listings.set(name, { presets, faults });
     if (faults.length > 0) throw new Error(faults[0]);
     return presets[0];
   };

@@ -42,7 +42,12 @@ export function parseJson(source: string): Json {
         if (keys.has(key)) fail(line, column, `"${key}" appears twice`);
         keys.add(key);
       },
-      onError(code, _offset, _length, line, column) {
+      onLiteralValue(value, _offset, _length, line, column) {
+        if (typeof value === 'number' && !Number.isFinite(value)) fail(line, column, 'this number is too large');
+      },
+      onError(code, offset, _length, line, column) {
+        const endsList = /[\]}]/.test(text[offset] ?? '') && text.slice(0, offset).trimEnd().endsWith(',');
+        if (endsList) fail(line, column, 'this is not valid JSON (a comma comes before the closing bracket)');
         const words = printParseErrorCode(code).replace(/(?<=[a-z])[A-Z]/g, ' $&');
         fail(line, column, `this is not valid JSON (${words.toLowerCase()})`);
       },

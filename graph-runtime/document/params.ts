@@ -4,6 +4,7 @@
  */
 import { suggest } from '../errors.ts';
 import { evaluateExpression } from '../language/expression.ts';
+import { checkLimit, limits } from '../limits.ts';
 import type { NodeType } from '../node/defineNode.ts';
 import type { ParamSpec, ParamSpecs } from '../node/param.ts';
 import { naming, readParam } from '../node/readParam.ts';
@@ -41,7 +42,8 @@ export function specOfParameter({ type, value, ...options }: GraphParameter): Pa
   const kind = own(KIND_OPTIONS, type) ?? { kind: 'text' };
   const length = type === 'vector' && Array.isArray(value) ? value.length : 3;
   const components = length === 3 ? {} : { components: length === 2 ? ['x', 'z'] : ['x', 'y', 'z', 'w'] };
-  return { kind: type, help: '', ...kind, ...components, ...options, default: value } as ParamSpec;
+  const spec = { kind: type, help: '', ...kind };
+  return { ...spec, ...components, ...options, kind: spec.kind, default: value } as ParamSpec;
 }
 
 /** A node's declared parameters, then those promoted from the graph that it holds. */
@@ -51,14 +53,19 @@ export function paramSpecsOf(node: GraphNode, type: NodeType): ParamSpecs {
   return { ...type.params, ...Object.fromEntries(promoted.map(([name, item]) => [name, specOfParameter(item)])) };
 }
 
-/** The parameters whose expressions are being evaluated, to catch one that needs itself. */
-type Trail = readonly { readonly graph: Graph; readonly name: string }[];
+/** The parameters whose expressions are being evaluated, to catch one that needs itself or that fans out. */
+type Trail = readonly { readonly graph: Graph; readonly name: string; readonly tally: { lookUps: number } }[];
+
+const SIMPLIFY = 'Replace some of the expressions with their values.';
 
 function extend(trail: Trail, graph: Graph, name: string): Trail {
   if (trail.some((step) => step.graph === graph && step.name === name)) {
     throw new Error(`The expressions form a loop: ${[...trail.map((step) => step.name), name].join(' → ')}.`);
   }
-  return [...trail, { graph, name }];
+  const tally = trail[0]?.tally ?? { lookUps: 0 };
+  checkLimit(trail.length + 1, limits.expressionDepth, 'expressions that lead to one another', SIMPLIFY);
+  checkLimit(++tally.lookUps, limits.expressionLookUps, 'readings of parameters for one value', SIMPLIFY);
+  return [...trail, { graph, name, tally }];
 }
 
 function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
@@ -88,6 +95,21 @@ export function namesInScope(scope: Scope): string[] {
   return scope.outer ? [...names, ...namesInScope(scope.outer.place)] : names;
 }
 
+/** A path may climb, or start at a root, only where its author wrote so: never because of a value. */
+function checkStaysPut(path: string, written: string): void {
+  const climbs = (text: string): number => text.split(/[/\\]/).filter((part) => part === '..').length;
+  const isRooted = (text: string): boolean => /^([/\\]|[a-z]:|\$\w+([/\\]|$))/i.test(text);
+  if (climbs(path) > climbs(written) || (isRooted(path) && !isRooted(written))) {
+    throw new Error(`"${path}" leaves the output folder.`);
+  }
+}
+
+/** An expression that only names a parameter hands the whole path to it, as promoting a file parameter does. */
+function checkComputedPath(path: string, source: string): void {
+  if (/^\s*(\w+|chs?\("[^"]*"\))\s*$/.test(source)) return;
+  checkStaysPut(path, /^\s*"([^"]*)"/.exec(source)?.[1] ?? '');
+}
+
 /** Fills in `{name}` and `{node.param}`. */
 export function fillTemplate(scope: Scope, template: string, isOutput: boolean, trail: Trail = []): string {
   const filled = template.replace(/\{\{|\}\}|\{([^{}]*)\}/g, (match: string, name: string | undefined) => {
@@ -101,8 +123,7 @@ export function fillTemplate(scope: Scope, template: string, isOutput: boolean, 
     }
     return text;
   });
-  const climbs = (path: string): number => path.split(/[/\\]/).filter((part) => part === '..').length;
-  if (isOutput && climbs(filled) > climbs(template)) throw new Error(`"${filled}" leaves the output folder.`);
+  if (isOutput) checkStaysPut(filled, template);
   return filled;
 }
 
@@ -112,6 +133,7 @@ export function resolveValue(scope: Scope, spec: ParamSpec, saved: Json, trail: 
   const value = readParam(spec, isExpression(saved) ? fitResult(spec, evaluated) : evaluated);
   const isOutput = spec.kind === 'outputFile' || (spec.kind === 'text' && spec.inFileNames === true);
   const isPath = (spec.kind === 'inputFile' || isOutput) && typeof value === 'string';
+  if (isPath && isOutput && isExpression(saved)) checkComputedPath(value, saved.expr);
   return isPath && !isExpression(saved) ? fillTemplate(scope, value, isOutput, trail) : value;
 }
 

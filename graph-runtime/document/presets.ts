@@ -1,4 +1,5 @@
 /** A preset is a node without its wires. Its file is a graph of that one node, so it is read and migrated as one. */
+import { checkLimit, limits } from '../limits.ts';
 import type { Catalogue } from '../node/registry.ts';
 import { serialiseDocument } from './serialise.ts';
 import { type Graph, type GraphNode, own } from './types.ts';
@@ -50,13 +51,17 @@ export function followLinks<Linked extends Graph>(
   graph: Linked,
   find: FindPreset,
   within: readonly string[] = [],
+  tally = { nodes: 0 },
 ): Linked {
+  if (within.length > 0) tally.nodes += Object.keys(graph.nodes).length;
+  checkLimit(within.length, limits.nesting, 'presets inside one another', 'Unlink some of them.');
+  checkLimit(tally.nodes, limits.linkedNodes, 'nodes from linked presets', 'Link fewer copies.');
   const follow = (node: GraphNode): GraphNode => {
     const preset = node.preset === undefined || within.includes(node.preset) ? undefined : find(node.preset);
     const source = preset?.node.type === node.type ? preset.node.graph : undefined;
     const inner = source ?? node.graph;
     if (!inner) return node;
-    const followed = followLinks(inner, find, preset ? [...within, preset.name] : within);
+    const followed = followLinks(inner, find, preset ? [...within, preset.name] : within, tally);
     const isCurrent = followed === node.graph || (source && node.graph && sameWork(followed, node.graph));
     return isCurrent ? node : withGraph(node, followed);
   };

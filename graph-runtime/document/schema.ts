@@ -1,7 +1,7 @@
 /** The shape of a saved graph. Whether its nodes and values make sense is for `check.ts`: such a file still opens. */
 import * as z from 'zod/mini';
 import { limits } from '../limits.ts';
-import { type Graph, isRecord } from './types.ts';
+import { type Graph, isRecord, own } from './types.ts';
 
 const text = z.string('must be text');
 const flag = z.boolean('must be true or false');
@@ -34,8 +34,29 @@ const nodeShape = z.looseObject(
   OBJECT,
 );
 const wiresShape = z.union([text, z.array(text)], 'must be a node’s name or a list of names');
+const present = z.custom((value) => value !== undefined, 'is missing');
+const number = z.optional(z.number('must be a number'));
+const texts = z.optional(z.array(text, 'must be a list of texts'));
+/** What a graph parameter, or a field of one that is a list, may declare about itself. */
+const declared = {
+  min: number,
+  above: number,
+  max: number,
+  soft: z.optional(pair),
+  help: z.optional(text),
+  label: z.optional(text),
+  section: z.optional(text),
+  unit: z.optional(text),
+  options: texts,
+  components: texts,
+  extensions: texts,
+  item: z.optional(named),
+  showIf: z.optional(z.record(text, z.array(z.unknown(), 'must be a list'), OBJECT)),
+};
+const NEEDED_BY_KIND = { choice: 'options', vector: 'components', rows: 'components', list: 'item' } as const;
+const fieldShape = z.looseObject({ ...declared, kind: text, default: present }, OBJECT);
 const parameterShape = z.looseObject(
-  { type: text, value: z.custom((value) => value !== undefined, 'is missing') },
+  { ...declared, type: text, value: present },
   'must be an object such as { "type": "float", "value": 15 }',
 );
 const nodeLayoutShape = z.looseObject(
@@ -56,6 +77,16 @@ function expectEach(shape: z.ZodMiniType, record: object | undefined, path: read
   for (const [name, value] of Object.entries(record ?? {})) expectShape(shape, value, [...path, name]);
 }
 
+function expectFields({ item }: { readonly item?: unknown }, path: readonly string[]): void {
+  for (const [name, field] of Object.entries((item ?? {}) as Record<string, Record<string, unknown>>)) {
+    const place = [...path, 'item', name];
+    expectShape(fieldShape, field, place);
+    const needed = own(NEEDED_BY_KIND, field.kind as string);
+    if (needed) expectShape(present, field[needed], [...place, needed]);
+    expectFields(field, place);
+  }
+}
+
 export function nameProblem(name: string): string | undefined {
   if (name.trim() === '') return 'A node needs a name.';
   return /[./]/.test(name) ? `The node name "${name}" may not hold "." or "/".` : undefined;
@@ -67,6 +98,9 @@ export function assertGraph(value: unknown, path: readonly string[] = [], depth 
   expectShape(graphShape, value, path);
   const graph = value as Graph;
   expectEach(parameterShape, graph.parameters, [...path, 'parameters']);
+  for (const [name, parameter] of Object.entries(graph.parameters ?? {})) {
+    expectFields(parameter as object, [...path, 'parameters', name]);
+  }
   expectEach(nodeShape, graph.nodes, [...path, 'nodes']);
   expectEach(nodeLayoutShape, graph.layout?.nodes, [...path, 'layout', 'nodes']);
   expectEach(annotationShape, graph.layout?.annotations, [...path, 'layout', 'annotations']);

@@ -59,6 +59,8 @@ export const terrace = defineNode({
         const nearest = Math.round(level);
         const below = level < tread(nearest) ? nearest - 1 : nearest;
         const [low, high] = [tread(below), tread(below + 1)];
+        // So far from the offset that one tread cannot be told from the next.
+        if (high <= low) return height;
         const rise = smoothstep(flatness / 2, 1 - flatness / 2, (level - low) / (high - low));
         return lerp(height, base + lerp(low, high, rise) * step, strength);
       });

@@ -2,47 +2,11 @@
 import { describe, expect, test } from 'vitest';
 import { registry } from '../../engine/registry.ts';
 import { hashValue } from '../../graph-runtime/cache/hash.ts';
-import { createGeometry, FACE, fromPrimitives, OPEN_CURVE } from '../../graph-runtime/data/geometry.ts';
-import { centredLattice } from '../../graph-runtime/data/lattice.ts';
+import { createGeometry } from '../../graph-runtime/data/geometry.ts';
 import { readNamedParam } from '../../graph-runtime/node/readParam.ts';
-import { cookGraph, fieldOf, graphAround, samplesOn, testRuntime } from '../support/cook.ts';
-
-const fixtures = Object.assign(
-  {},
-  ...Object.values(import.meta.glob('./*/conformance.ts', { eager: true, import: 'default' })),
-);
-
-const ground = (x, z) => 40 * Math.sin(x / 70) * Math.cos(z / 90) + 0.1 * x + 6 * Math.sin((x + 2 * z) / 23);
-const standard = {
-  geometry: fromPrimitives(
-    [-150, 0, -100, -40, 5, 20, 60, 12, -30, 160, 8, 110, -200, -9, -200, -200, -9, 200, 200, -3, 200, 200, -3, -200],
-    [
-      [0, 1, 2, 3],
-      [4, 5, 6, 7],
-    ],
-    [OPEN_CURVE, FACE],
-  ),
-  heightField: fieldOf(53, 45, 8, { height: ground, mask: (x) => Math.min(Math.max(0.5 + x / 200, 0), 1) }),
-  volume: samplesOn(
-    { ...centredLattice(15, 13, [8, 8]), slices: 11, spacingY: 8, originY: -40 },
-    { density: (x, z, y) => Math.hypot(x, y, z) - 30 },
-  ),
-};
-
-/** One set of inputs for each kind of data that the first port takes. */
-function inputSets({ inputs }, given = {}) {
-  const ports = Object.entries(inputs);
-  const firstKinds = ports.length === 0 || given[ports[0][0]] ? [undefined] : ports[0][1].kinds;
-  return firstKinds.map((firstKind) => {
-    const wired = ports
-      .filter(([, port], index) => index === 0 || !port.optional)
-      .map(([name, { kinds, many }]) => {
-        const value = standard[kinds.includes(firstKind) ? firstKind : kinds[0]];
-        return [name, many ? [value] : value];
-      });
-    return { ...Object.fromEntries(wired), ...given };
-  });
-}
+import { cookGraph, samplesOn, testRuntime } from '../support/cook.ts';
+import { PROGRAMMING_FAULT } from '../support/faults.ts';
+import { fixtureOf, graphFor, inputSets } from './standardInputs.ts';
 
 function emptied(value) {
   if (Array.isArray(value)) return value.map(emptied);
@@ -50,14 +14,9 @@ function emptied(value) {
   return samplesOn(value.lattice, Object.fromEntries([...value.layers.keys()].map((name) => [name, () => 0])));
 }
 
-const passThrough = { nodes: { in: { type: 'input' }, out: { type: 'output', inputs: { in: 'in' } } } };
-const PROGRAMMING_FAULT =
-  /undefined|NaN|Infinity|is not a function|is not iterable|out of bounds|Invalid (typed )?array/;
-
 describe.each(registry.types.map((type) => [type.type, type]))('%s', (name, type) => {
-  const fixture = fixtures[name] ?? {};
-  const around = (inputs) =>
-    graphAround(name, fixture.params, inputs, fixture.graph ?? (type.nested && !type.graph ? passThrough : undefined));
+  const fixture = fixtureOf(type);
+  const around = (inputs) => graphFor(type, inputs);
 
   test('explains itself, and its defaults are valid', () => {
     expect(type.summary).toMatch(/^\p{Lu}.*\.$/u);

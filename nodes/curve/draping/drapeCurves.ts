@@ -25,6 +25,8 @@ interface Rope {
 
 const UP: Vector3 = [0, 1, 0];
 const MOST_BEADS = 1_000_000;
+/** A rope stretches by about its radius wherever it is pushed aside, and each bead meets all those within it. */
+const MOST_STEPS_THICK = 1000;
 
 function ropesOf(curves: Geometry, radius: number): Rope[] {
   requireFiniteAttributes(curves, ['P', 'up', 'radius', 'hover']);
@@ -99,6 +101,12 @@ export function drapeCurves(
   if (skipped > 0) context.warn(`${skipped} of the input’s primitives are faces or single points, and were left out.`);
   const length = [...ropes, ...tubes].reduce((sum, { beads }) => sum + lengthOf(beads), 0);
   checkLimit(length / settings.step, MOST_BEADS, 'points', 'Use a longer step, or fewer curves.');
+  checkLimit(
+    thickestOf(ropes) / settings.step,
+    MOST_STEPS_THICK,
+    'steps in one radius',
+    'Use a longer step, or a smaller radius.',
+  );
 
   const margin = CONTACT_RADII * thickestOf(ropes);
   const pile = new Pile(margin, Math.max(margin + thickestOf([...ropes, ...tubes]), 2 * settings.step));

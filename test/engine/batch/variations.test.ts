@@ -37,8 +37,15 @@ describe('a table', () => {
       'with a title, blank rows and spare columns',
       'sep=,\nRoads for level 2\n\n,limit,road.name,\n,"7,5","a,5",\n,,,\n,12,,\n',
     ],
+    ['with notes, units and a fence', '```\nlimit,road.name,Notes\n°,-,\n7.5,"a,5",steep\n12,,\n```\n'],
+    ['with totals', 'road.name;limit\na,5;7,5\n;12\nTotal;19,5\n'],
   ])('%s reads the same', (_, text) => {
-    expect(read(text)).toEqual(['7.5 a,5', '12']);
+    expect(read(text).map((row) => row.split(' ').sort().join(' '))).toEqual(['7.5 a,5', '12']);
+  });
+
+  test('takes grouped and accountants’ numbers, and keeps a row whose formula failed', () => {
+    const rows = read('limit;road.name\n1.200;\n1\u00a0200,5;\n(3);\n#DIV/0!;\n4;total\n');
+    expect(rows).toEqual(['1200', '1200.5', '-3', '#DIV/0!', '4 total']);
   });
 
   test('of one column takes decimal commas', () => {

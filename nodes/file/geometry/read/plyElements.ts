@@ -107,7 +107,7 @@ export function readPlyElements(bytes: Buffer, checkCancelled: () => void): Map<
       if (row % 4096 === 0) checkCancelled();
       for (const { type, countType, values, offsets } of properties.values()) {
         const length = countType ? next(countType) : 1;
-        if (!Number.isInteger(length) || length < 0) throw new Error(`it is damaged: a list has the length ${length}.`);
+        if (!Number.isInteger(length) || length < 0) throw new Error('it is damaged: a list’s length is no count.');
         for (let item = 0; item < length; item++) values.push(next(type));
         if (countType) checkSize(0, values.length);
         if (countType) offsets.push(values.length);

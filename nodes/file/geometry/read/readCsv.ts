@@ -1,8 +1,9 @@
 /** CSV as spreadsheets and scripts write it: any separator, decimal commas, titles, comments and blank rows. */
 import Papa from 'papaparse';
 import { checkLimit } from '../../../../graph-runtime/limits.ts';
+import { endsInTotal, hasDecimalCommas, isComment, numberInCell, type Row } from '../../spreadsheet.ts';
 import { columnOf, hasPlace } from './columns.ts';
-import { DECIMAL, type GeometryReader, numberIn, quoted } from './contents.ts';
+import { type GeometryReader, numberIn } from './contents.ts';
 import { type Cell, readTable } from './table.ts';
 import { textOf } from './text.ts';
 
@@ -10,19 +11,12 @@ const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const ROWS_TO_SEARCH = 100;
 const BLANK = /^(|-|n\/?a|#n\/a|null|none|nan)$/i;
 
-interface Row {
-  readonly cells: string[];
-  readonly line: number;
-}
-
 interface Layout {
   readonly separator: string;
   /** Among the rows that are not blank. */
   readonly firstRow: number;
-  readonly headings: string[];
+  readonly headings: readonly string[];
 }
-
-const isComment = ({ cells }: Row): boolean => /^(#|\/\/)/.test(cells[0]);
 
 function rowsOf(text: string, separator: string, preview = 0): Row[] {
   const spaced = separator === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | $/gm, '') : text;
@@ -60,34 +54,12 @@ function findLayout(text: string): Layout {
   );
 }
 
-/** Whether "1,234" is a little over one. Undefined when nothing in the table settles it. */
-function hasDecimalCommas(rows: readonly Row[], separator: string): boolean | undefined {
-  const some = (pattern: RegExp): boolean => rows.some(({ cells }) => cells.some((cell) => pattern.test(cell)));
-  const commas = some(/^\D?([\d. ']*,(\d{1,2}|\d{4,})|(0|\d{4,}|[\d.]+\.\d{3}),\d+)(e[-+]?\d+)?\D?$/i);
-  const points = some(/^\D?([\d, ']*\.(\d{1,2}|\d{4,})|(0|\d{4,}|[\d,]+,\d{3})\.\d+)(e[-+]?\d+)?\D?$/i);
-  if (commas !== points) return commas;
-  if (commas) return undefined;
-  return separator === ';' && some(/^\D?\d+,\d{3}$/) ? true : some(/^\D?\d+\.\d{3}$/) ? false : undefined;
-}
-
 function cellOf(text: string, decimalCommas: boolean | undefined, line: number): Cell {
-  if (!decimalCommas && DECIMAL.test(text)) return /^0\d+$/.test(text) && text.length > 9 ? text : Number(text);
-  if (BLANK.test(text)) return undefined;
-  const spelt = text
-    .normalize('NFKC')
-    .replace(/^="(.*)"$|^'(?=[-+\d])/, '$1')
-    .replace(/^[\u2212\u2013]/, '-')
-    .replace(/^\((.*)\)$|^(.*\d)-$/, '-$1$2')
-    .replace(/(?<=\d)[ '’](?=\d{3}(\D|$))/g, '');
-  const grouped = decimalCommas
-    ? /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/
-    : /^[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$/;
-  if (grouped.test(spelt) && decimalCommas === undefined && /^[^,.]*,\d{3}$/.test(spelt)) {
-    throw new Error(`the comma in ${quoted(text)} on line ${line} may mark thousands. Save it with decimal points.`);
-  }
-  const value = numberIn(grouped.test(spelt) ? spelt.replaceAll(decimalCommas ? '.' : ',', '') : spelt);
+  if (text.length > 9 && /^0\d+$/.test(text)) return text;
+  const value = numberInCell(text, decimalCommas, line);
+  if (!Number.isNaN(value)) return value;
   // An apostrophe is what keeps a spreadsheet from running text as a formula.
-  return Number.isNaN(value) ? text.replace(/^'(?=[=+\-@\t\r])/, '') : value;
+  return BLANK.test(text) ? undefined : text.replace(/^'(?=[=+\-@\t\r])/, '');
 }
 
 export const readCsv: GeometryReader = (bytes, options) => {
@@ -109,6 +81,7 @@ export const readCsv: GeometryReader = (bytes, options) => {
     );
   }
   const decimalCommas = hasDecimalCommas(rows, separator);
+  if (endsInTotal(rows, decimalCommas)) options.warn(`has totals on line ${rows.pop()?.line}, which were left out.`);
   const values = rows.map(({ cells, line }) => {
     if (line % 4096 === 0) options.checkCancelled();
     return cells.map((cell) => cellOf(cell, decimalCommas, line));

@@ -15,7 +15,10 @@ const NESTING = new Map(
 
 type Properties = ReadonlyMap<string, Cell>;
 
-const typeOf = (value: Json | undefined): string => String(member(value, 'type')).trim().toLowerCase();
+function typeOf(value: Json | undefined): string {
+  const type = member(value, 'type');
+  return typeof type === 'string' ? type.trim().toLowerCase() : '';
+}
 
 export function isGeoJson(value: Json): boolean {
   const type = typeOf(Array.isArray(value) ? value[0] : value);
@@ -38,6 +41,12 @@ function placeOf(value: Json): number[] {
   throw new Error(`${quoted(JSON.stringify(value))} is not a place: it needs two or three numbers.`);
 }
 
+/** OpenStreetMap gives every value as text, and a width is of use only as a number. */
+function cellOf(properties: Properties, name: string): Cell {
+  const cell = properties.get(name);
+  return name === 'width' && typeof cell === 'string' && !Number.isNaN(numberIn(cell)) ? numberIn(cell) : cell;
+}
+
 /** Each element takes the properties of the feature that it came from. */
 function attributesOf(owners: readonly Properties[]): [string, Attribute][] {
   const features = [...new Set(owners)];
@@ -50,7 +59,7 @@ function attributesOf(owners: readonly Properties[]): [string, Attribute][] {
     pickElements(
       attributeOfCells(
         name,
-        features.map((feature) => feature.get(name)),
+        features.map((feature) => cellOf(feature, name)),
       ),
       sources,
     ),
@@ -82,7 +91,8 @@ export function readGeoJson(root: Json, { checkCancelled }: ReadOptions): Conten
     } else if (type === 'feature') {
       const own = member(value, 'properties');
       visit(member(value, 'geometry'), own && isRecord(own) ? cellsOf(own) : none, depth + 1);
-    } else if (nesting === undefined) throw new Error(`${quoted(type)} is not a type of GeoJSON.`);
+    } else if (nesting === undefined)
+      throw new Error(type ? `${quoted(type)} is not a type of GeoJSON.` : 'a feature or a geometry has no "type".');
     else {
       let parts = [listOf(member(value, 'coordinates'), 'coordinates')];
       for (let level = 0; level < nesting; level++) parts = parts.flat().map((part) => listOf(part, 'coordinates'));

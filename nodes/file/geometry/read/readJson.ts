@@ -37,8 +37,9 @@ function splineOf(list: readonly Json[], owner: Readonly<Record<string, Json>>):
 
 function findSplines(value: Json, depth: number): Spline[] {
   if (depth > 16 || value === null || typeof value !== 'object') return [];
+  // More than the first is looked at, so that a point which lacks a number is an error and not a curve lost.
   const isCurve = (list: Json): list is Json[] =>
-    Array.isArray(list) && list.length > 0 && isPoint(list[0]) && findSplines(list[0], depth + 8).length === 0;
+    Array.isArray(list) && list.slice(0, 16).some(isPoint) && findSplines(list[0], depth + 8).length === 0;
   if (!isRecord(value))
     return isCurve(value) ? [splineOf(value, {})] : value.flatMap((item) => findSplines(item, depth + 1));
   const members = Object.entries(value).filter(([key, item]) => !(NOT_PLACES.test(key) && Array.isArray(item)));

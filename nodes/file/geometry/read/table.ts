@@ -56,9 +56,11 @@ class Columns {
   /** Those that nothing has claimed yet. */
   readonly left: Set<Indexed>;
   private readonly table: Table;
+  private readonly warn: ReadOptions['warn'];
 
-  constructor(table: Table) {
+  constructor(table: Table, warn: ReadOptions['warn']) {
     this.table = table;
+    this.warn = warn;
     this.left = new Set(table.headings.map((heading, index) => ({ ...columnOf(heading), index })));
   }
 
@@ -73,7 +75,10 @@ class Columns {
 
   /** `blank` stands in for an empty cell; without it, one is an error. */
   numbers(column: Indexed, blank?: number, unit = column.unit ?? 1): number[] {
-    return this.cells(column).map((cell = blank, row) => {
+    const cells = this.cells(column);
+    const gap = blank === undefined ? -1 : cells.indexOf(undefined);
+    if (gap >= 0) this.warn(`lacks ${quoted(column.title)} ${this.table.placeOf(gap)}. Blanks were read as ${blank}.`);
+    return cells.map((cell = blank, row) => {
       if (typeof cell === 'number') return cell * unit;
       const what = cell === undefined ? 'is missing' : `is ${quoted(cell)}, which is not a number`;
       throw new Error(`${quoted(column.title)} ${this.table.placeOf(row)} ${what}.`);
@@ -180,7 +185,7 @@ function curveIds({ rows }: Table, columns: Columns): Cell[] {
 }
 
 export function readTable(table: Table, options: ReadOptions): Contents {
-  const columns = new Columns(table);
+  const columns = new Columns(table, options.warn);
   const { axes, map } = readPlaces(columns, table.rows.length, options);
   const builder = new Builder();
   for (let row = 0; row < table.rows.length; row++) builder.addPoint(axes[0][row], axes[1][row], axes[2][row]);

@@ -110,6 +110,17 @@ test('OGR finds a GeoJSON export where it came from, or in plain metres', async 
   expect(local).not.toContain('WGS 84');
 });
 
+test('OGR reads a CSV export in each engine’s axes, with its names as text', async (context) => {
+  const ogrinfo = needProgram(context, 'ogrinfo');
+  const point = await importedText('a.json', JSON.stringify([{ x: 1, y: 2, z: -3, label: HOSTILE }]));
+  const columns = ['X', 'Y', 'Z'].flatMap((axis) => ['-oo', `${axis}_POSSIBLE_NAMES=P.${axis.toLowerCase()}`]);
+  for (const [target, place] of Object.entries({ generic: '1 2 -3', unity: '1 2 3', unreal: '100 -300 200' })) {
+    const report = ogrinfo('-al', ...columns, await exported(point, 'a.csv', { target }));
+    expect(report).toContain(`POINT Z (${place})`);
+    expect(report).toContain(`label (String) = ${HOSTILE}`);
+  }
+});
+
 test('OpenUSD opens meshes, curves and instancers', async (context) => {
   const python = process.env.TALUS_USD_PYTHON;
   if (!python) context.skip('set TALUS_USD_PYTHON to a Python that has OpenUSD');
