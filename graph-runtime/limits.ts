@@ -11,6 +11,8 @@ export const limits = {
   expressionLookUps: 10_000,
   /** Nodes that linked presets bring into one graph. */
   linkedNodes: 100_000,
+  /** Passes of a wrangle's loops for one element. */
+  loopPasses: 2_000_000_000,
   loopSteps: 100_000,
   graphFileBytes: 64 * 2 ** 20,
 } as const;

@@ -19,6 +19,8 @@ function extremesOf(spec, usual) {
       return numbersFor(spec);
     case 'vector':
       return filled(spec.components.length);
+    case 'outputFile':
+      return spec.extensions.map((extension) => `a${extension}`);
     case 'toggle':
       return [!usual];
     case 'choice':
@@ -64,9 +66,9 @@ export function extremeCases(type) {
   });
 }
 
-/** Cooks every output, and of a field one corner. Gives the error's message, or nothing. */
-export async function refusalOf(runtime, type, graph) {
-  const cook = runtime.open(graph);
+/** Cooks every output, of a field one corner, and writes any files. Gives the error's message, or nothing. */
+export async function refusalOf(runtime, type, graph, folder) {
+  const cook = runtime.open(graph, { folder });
   try {
     for (const output of Object.keys(type.outputs)) {
       const result = await cook.result(`node.${output}`);
@@ -75,7 +77,7 @@ export async function refusalOf(runtime, type, graph) {
         ? result.read()
         : result.read({ window: { column: 0, row: 0, slice: 0, columns, rows, slices } }));
     }
-    return '';
+    return (type.writesFiles && (await cook.run(['node'])).nodes.node.error) || '';
   } catch (error) {
     return error.message;
   } finally {

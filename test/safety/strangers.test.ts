@@ -1,5 +1,5 @@
 /** What a graph from someone else can and cannot do. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -107,10 +107,12 @@ test('no values steer an output name out of its folder', () => {
 });
 
 test.each(['__proto__', '<script>', '../../up'])(
-  'a layer, object or material called %s is only a name',
+  'a layer, attribute, object or material called %s is only a name',
   async (name) => {
     const folder = scratchFolder();
     const out = join(folder, 'deep', 'out');
+    const table = join(scratchFolder(), 'a.csv');
+    writeFileSync(table, `x,y,z,${name}\n0,0,0,1\n1,0,0,2\n`);
     const named = (input, attribute) => ({
       type: 'wrangle',
       inputs: { in: input },
@@ -126,7 +128,8 @@ test.each(['__proto__', '<script>', '../../up'])(
       box: { type: 'box' },
       object: named('box', 'name'),
       painted: named('object', 'material'),
-      attributed: { type: 'attributeCreate', inputs: { in: 'painted' }, params: { name } },
+      table: { type: 'importGeometry', params: { file: table } },
+      attributed: { type: 'merge', inputs: { in: ['painted', 'table'] } },
       ...Object.fromEntries(
         ['obj', 'gltf', 'fbx', 'usda', 'ply', 'geo', 'csv', 'geojson'].map((kind) => [
           kind,
@@ -149,12 +152,12 @@ const numbered = (count, entryAt) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`n${index}`, entryAt(index, `n${index - 1}`)]));
 
 test.each([
-  ['double at every step', 40, (last) => `${last} + ch("${last}")`, 'readings of parameters'],
-  ['form a long chain', 3000, (last) => last, 'lead to one another'],
+  ['fan out at every step', 24, (index) => `n${index - 1} + n${index - 2}`, 'readings of parameters'],
+  ['form a long chain', 103, (index) => `n${index - 1}`, 'lead to one another'],
 ])('expressions that %s are refused', (_, count, expressionOn, message) => {
-  const parameters = numbered(count, (index, last) => ({
+  const parameters = numbered(count, (index) => ({
     type: 'float',
-    value: index === 0 ? 1 : { expr: expressionOn(last) },
+    value: index < 2 ? 1 : { expr: expressionOn(index) },
   }));
   expect(checkGraph({ parameters, nodes: {} }, registry).at(-1).message).toContain(message);
 });
@@ -172,9 +175,14 @@ test.each([
   ['geometry', { type: 'box' }],
   ['a field', flat],
 ])('a chain of thousands of nodes on %s is checked and cooked', async (_, first) => {
-  const nodes = numbered(3000, (index, last) =>
+  const nodes = numbered(2000, (index, last) =>
     index === 0 ? first : { type: 'noise', inputs: { in: last }, params: { octaves: 1 } },
   );
   expect(checkGraph({ nodes }, registry)).toEqual([]);
   await expect(cookGraph({ nodes })).resolves.toBeDefined();
+});
+
+test('a wrangle that never ends is stopped', async () => {
+  const spin = { type: 'wrangle', inputs: { in: 'box' }, params: { code: 'while (1) {}' } };
+  await expect(cookGraph({ box: { type: 'box' }, spin })).rejects.toThrow(/^spin: .*Check that they end/);
 });

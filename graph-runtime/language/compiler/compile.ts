@@ -67,7 +67,7 @@ export function compile(source: string, setting: Setting): Program {
   const text = [
     '"use strict";',
     ...code.slots.map((_, index) => `const s${index} = slots[${index}];`),
-    'let fuel = 4096;',
+    'let fuel = 4096, refills = 0, refilledAt = -1;',
     `for (let ${ELEMENT} = start; ${ELEMENT} < end; ${ELEMENT}++) {`,
     `if (selection !== undefined && selection[${ELEMENT}] === 0) continue;`,
     ...unit.loads,

@@ -1,14 +1,22 @@
+import { limits } from '../../limits.ts';
 import { CodeError, Mismatch } from '../diagnostics.ts';
 import type { Statement, StatementOf, Variable } from '../syntax.ts';
 import { isArray, withArticle } from '../types.ts';
 import { expandFunction } from './calls.ts';
 import { convert } from './convert.ts';
-import { itemPlace, type Value } from './emitter.ts';
+import { ELEMENT, itemPlace, type Value } from './emitter.ts';
 import { compileAs, compileCondition, compileExpression } from './expressions.ts';
 import { innerScope, type Scope, type Unit } from './scope.ts';
 
 /** Every pass of a loop spends fuel, and asks whether the cook was cancelled when it runs out. */
-const SPEND_FUEL = 'if (--fuel < 0) { fuel = 4096; checkCancelled(); }';
+const SPEND_FUEL = `if (--fuel < 0) {
+  fuel = 4096;
+  checkCancelled();
+  if (refilledAt !== ${ELEMENT}) { refilledAt = ${ELEMENT}; refills = 0; }
+  if (++refills > ${Math.ceil(limits.loopPasses / 4096)}) {
+    throw new Error("Its loops went round ${limits.loopPasses.toLocaleString('en-US')} times for one element. Check that they end.");
+  }
+}`;
 
 /** Records a fault and carries on, so that the editor can underline them all. */
 export function recovering<Result>(unit: Unit, compile: () => Result): Result | undefined {

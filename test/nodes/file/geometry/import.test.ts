@@ -149,3 +149,8 @@ test.each([
 ])('an unclear or damaged %s is refused (%#)', async (name, text, message) => {
   await expect(importedText(name, text)).rejects.toThrow(message);
 });
+
+test.each(['gltf', 'obj'])('a .%s and the file beside it work under any name', async (extension) => {
+  const back = await imported(await exported(house(), `тест/地形 é/100% #1.${extension}`));
+  expect(distinct(tuples(back.positions))).toEqual(distinct(tuples(house().positions)));
+});
