@@ -4,10 +4,24 @@ import { isEnabled, runCommand, useCommandRegistry } from './registry.ts';
 import { matchesShortcut, shortcutsOf } from './shortcuts.ts';
 
 const TEXT_FIELDS =
-  'textarea, select, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=range], [type=color])';
+  'textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=range], [type=color])';
+
+const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
 
 export const isTyping = (target: EventTarget | null): boolean =>
   target instanceof Element && target.matches(TEXT_FIELDS);
+
+/** The panel in which the pointer has moved since the last key, and since the focus last moved. */
+let pointedPanel: HTMLElement | null = null;
+
+/** A hand that has gone on to another panel takes the keys with it, unless it left some text half written. */
+function panelTakingOver(focused: EventTarget | null): HTMLElement | undefined {
+  if (!pointedPanel || !(focused instanceof Element) || pointedPanel.contains(focused)) return undefined;
+  return !isTyping(focused) || focused.matches('[data-entered]') ? pointedPanel : undefined;
+}
+
+const takesLetters = ({ target, ctrlKey, metaKey }: KeyboardEvent): boolean =>
+  isTyping(target) || (target instanceof HTMLSelectElement && !ctrlKey && !metaKey);
 
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
@@ -22,18 +36,22 @@ function abandonGesture(event: KeyboardEvent): void {
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || belongsToControl(event)) return;
+  if (MODIFIERS.includes(event.key)) return;
+  const takingOver = panelTakingOver(event.target);
+  pointedPanel = null;
+  if (event.defaultPrevented || event.isComposing || (!takingOver && belongsToControl(event))) return;
   if (document.querySelector('dialog[open], .popover')) return;
   const { commands, scope } = useCommandRegistry.getState();
   const matching = commands.filter(
     (command) =>
-      (command.whileTyping || !isTyping(event.target)) &&
+      (command.whileTyping || takingOver || !takesLetters(event)) &&
       shortcutsOf(command).some((shortcut) => matchesShortcut(shortcut, event)) &&
       isEnabled(command),
   );
   const command = matching.find((match) => match.scope === scope) ?? matching.find((match) => !match.scope);
   if (!command) return;
   event.preventDefault();
+  if (command.scope) takingOver?.focus({ preventScroll: true });
   // Leaving a field commits it, so that a save holds what was just typed.
   if (isTyping(event.target) && !command.scope) (event.target as HTMLElement).blur();
   runCommand(command.id);
@@ -42,4 +60,11 @@ function runShortcut(event: KeyboardEvent): void {
 export function listenForShortcuts(): void {
   window.addEventListener('keydown', abandonGesture, { capture: true });
   window.addEventListener('keydown', runShortcut);
+  const notePointer = ({ target }: PointerEvent) => {
+    pointedPanel = target instanceof Element ? target.closest('[data-panel]') : null;
+  };
+  window.addEventListener('pointermove', notePointer, { capture: true });
+  window.addEventListener('focusin', () => {
+    pointedPanel = null;
+  });
 }

@@ -11,6 +11,8 @@ interface TextFieldProps extends Omit<ComponentProps<'input'>, 'value'> {
 /** Keeps what is typed to itself until Enter or leaving it. Escape gives it up. */
 export function TextField({ label, value, onCommit, onKeyDown, ...rest }: TextFieldProps) {
   const [draft, setDraft] = useState<string>();
+  // After Enter the field keeps the focus, but lets the keys follow the pointer.
+  const [entered, setEntered] = useState(false);
   const commit = () => {
     setDraft(undefined);
     if (draft !== undefined && draft !== value) onCommit(draft);
@@ -21,6 +23,7 @@ export function TextField({ label, value, onCommit, onKeyDown, ...rest }: TextFi
     const leave = () => field.closest<HTMLElement>('[data-panel], .popover, dialog')?.focus();
     if (event.nativeEvent.isComposing) return;
     if (event.key === 'Enter') {
+      setEntered(true);
       flushSync(commit);
       field.select();
     } else if (event.key === 'Escape') {
@@ -41,7 +44,11 @@ export function TextField({ label, value, onCommit, onKeyDown, ...rest }: TextFi
       value={draft ?? value}
       onChange={(event) => setDraft(event.target.value)}
       onKeyDown={handleKey}
-      onBlur={commit}
+      data-entered={(entered && draft === undefined) || undefined}
+      onBlur={() => {
+        setEntered(false);
+        commit();
+      }}
       {...rest}
     />
   );
