@@ -5,7 +5,8 @@ import type { Window } from '../data/lattice.ts';
 import type { Graph, GraphNode } from '../document/types.ts';
 import type { Registry } from '../node/registry.ts';
 
-export type NodeStatus = 'cooking' | 'cooked' | 'cached' | 'failed' | 'blocked' | 'skipped';
+/** `waiting` and `cooking` are seen only while a cook runs. */
+export type NodeStatus = 'waiting' | 'cooking' | 'cooked' | 'cached' | 'failed' | 'blocked' | 'skipped';
 
 /** `skipped` is outside the range asked for, or another shard's. */
 export type TileStatus = 'skipped' | 'waiting' | 'cooking' | 'cooked' | 'cached' | 'failed';

@@ -69,6 +69,23 @@ function ownStatus(log: NodeLog | undefined, inner: readonly NodeStatus[]): Node
   return log.cooks > 0 || inner.includes('cooked') ? 'cooked' : 'cached';
 }
 
+/** Gives `status` to the nodes that have done no work, and are fed by one whose status is among `causes`. */
+function spreadDownstream(
+  statuses: Map<string, NodeStatus>,
+  consumers: ReadonlyMap<string, readonly string[]>,
+  causes: readonly NodeStatus[],
+  status: NodeStatus,
+): void {
+  const reached = [...statuses].filter(([, own]) => causes.includes(own)).map(([name]) => name);
+  for (const name of reached) {
+    for (const consumer of consumers.get(name) ?? []) {
+      if (statuses.get(consumer) !== 'cached') continue;
+      statuses.set(consumer, status);
+      reached.push(consumer);
+    }
+  }
+}
+
 export class Reporter {
   readonly files: FileReport[] = [];
   private readonly logs = new Map<string, NodeLog>();
@@ -118,14 +135,8 @@ export class Reporter {
       for (const source of sourcesOf(node)) consumers.set(source, [...(consumers.get(source) ?? []), name]);
     }
     // A node that only passes data on meets no error itself, yet it is blocked too.
-    const stopped = [...statuses.keys()].filter((name) => ['failed', 'blocked'].includes(statuses.get(name) ?? ''));
-    for (const name of stopped) {
-      for (const consumer of consumers.get(name) ?? []) {
-        if (statuses.get(consumer) !== 'cached') continue;
-        statuses.set(consumer, 'blocked');
-        stopped.push(consumer);
-      }
-    }
+    spreadDownstream(statuses, consumers, ['failed', 'blocked'], 'blocked');
+    spreadDownstream(statuses, consumers, ['cooking'], 'waiting');
     for (const [name, status] of statuses) {
       const { ms, cooks, blocks, warnings, info, error, tiles } =
         this.logs.get(prefix + name) ?? new NodeLog(name, this);

@@ -36,7 +36,12 @@ type Kinds =
   | { readonly kind: 'text'; readonly inFileNames?: boolean }
   | { readonly kind: 'choice'; readonly options: readonly string[] }
   | { readonly kind: 'code'; readonly language: 'wrangle' | 'expression' }
-  | { readonly kind: 'name'; readonly of: 'attribute' | 'layer' | 'group'; readonly input?: string }
+  | {
+      readonly kind: 'name';
+      readonly of: 'attribute' | 'layer' | 'group';
+      readonly input?: string;
+      readonly several?: boolean;
+    }
   | { readonly kind: 'ramp'; readonly colours: boolean }
   | { readonly kind: 'rows'; readonly components: readonly string[] }
   | { readonly kind: 'list'; readonly item: ParamSpecs }
@@ -72,7 +77,7 @@ export type ChannelValue = number | string | Vector3 | Ramp;
 type Options<Default> = Common & { readonly default: Default };
 type Numeric<Default> = Options<Default> & NumberRange;
 type Vectorial<Default> = Numeric<Default> & { readonly components?: readonly string[] };
-type Named = Options<string> & { readonly input?: string };
+type Named = Options<string> & { readonly input?: string; readonly several?: boolean };
 type Filed = Common & { readonly default?: string; readonly extensions: readonly string[]; readonly folder?: boolean };
 
 function declare<Value>(fixed: object, options: Common): ParamSpec<Value> {
@@ -105,7 +110,7 @@ export const param = {
   /** Source text that the node compiles itself. An `expression` may also be written `{ "expr": ... }`. */
   code: (options: Options<string> & { readonly language: 'wrangle' | 'expression' }) =>
     declare<string>({ kind: 'code' }, options),
-  /** The editor offers the names found on `input`, or on the first input. */
+  /** The editor offers the names found on `input`, or on the first input. With `several`, it adds them to a list. */
   attribute: (options: Named) => declare<string>({ kind: 'name', of: 'attribute' }, options),
   layer: (options: Named) => declare<string>({ kind: 'name', of: 'layer' }, options),
   /** A group pattern, such as `!ends` or `@slope>15`. */

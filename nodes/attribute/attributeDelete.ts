@@ -29,6 +29,7 @@ export const attributeDelete = defineNode({
   params: {
     attributes: param.attribute({
       default: '',
+      several: true,
       help: 'The attributes or layers to remove, separated by spaces. `* ^Cd` removes all but `Cd`.',
     }),
     groups: param.group({ default: '', help: 'The groups to remove, in the same form.' }),

@@ -38,6 +38,7 @@ export const attributeTransfer = defineNode({
   params: {
     attributes: param.attribute({
       default: '* ^P',
+      several: true,
       input: 'source',
       help: 'The attributes or layers to take, separated by spaces. `*` is a wildcard and `^` leaves one out.',
     }),

@@ -137,6 +137,7 @@ export const heightFieldToMesh = defineNode({
     }),
     layers: param.layer({
       default: '*',
+      several: true,
       help: 'The layers to keep as attributes, separated by spaces. `*` means all.',
     }),
   },

@@ -64,6 +64,7 @@ export const copyToPoints = defineNode({
     }),
     attributes: param.attribute({
       default: '',
+      several: true,
       input: 'points',
       showIf: { instances: [false] },
       help: 'The point attributes that each copy takes from its point, such as `Cd` or `* ^N`.',

@@ -43,6 +43,7 @@ export const scatter = defineNode({
     seed: param.seed(),
     attributes: param.attribute({
       default: '',
+      several: true,
       help: 'The attributes or layers that each point takes from where it stands, such as `Cd` or `moisture flow`.',
     }),
     ...variationParams,

@@ -48,7 +48,11 @@ export const warp = defineNode({
     octaves: { ...noiseParams.octaves, default: 4 },
     persistence: { ...noiseParams.persistence, default: 0.45 },
     seed: param.seed(),
-    layers: param.layer({ default: '*', help: 'The layers to move, separated by spaces. `*` means all.' }),
+    layers: param.layer({
+      default: '*',
+      several: true,
+      help: 'The layers to move, separated by spaces. `*` means all.',
+    }),
   },
   stages: [findShifts, shift],
   plan({ in: input }, { distance, featureSize, octaves, persistence, seed, layers }, plan) {

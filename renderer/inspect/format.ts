@@ -23,6 +23,13 @@ export function formatDuration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+/** An estimate, which has no use for fractions of a second. */
+export function formatTimeLeft(ms: number): string {
+  const seconds = Math.max(Math.round(ms / 1000), 1);
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 3570 ? `${Math.round(seconds / 60)} min` : formatDuration(Math.round(seconds / 60) * 60_000);
+}
+
 export function formatBytes(bytes: number): string {
   const mebibytes = bytes / 1024 / 1024;
   if (mebibytes >= 1024) return `${(mebibytes / 1024).toFixed(1)} GiB`;

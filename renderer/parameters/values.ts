@@ -1,4 +1,4 @@
-import { isRecord, type Json, own } from '../../graph-runtime/document/types.ts';
+import { isExpression, isRecord, type Json, own } from '../../graph-runtime/document/types.ts';
 import type { ParamSpec, ParamSpecs } from '../../graph-runtime/node/param.ts';
 import { formatNumber } from './numbers.ts';
 
@@ -27,6 +27,7 @@ export function describeValue(value: Json): string {
   if (typeof value === 'number') return formatNumber(value);
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   if (typeof value === 'string') return value === '' ? 'empty' : value;
+  if (isExpression(value)) return value.expr;
   if (!Array.isArray(value)) return value === null ? 'not set' : `${Object.keys(value).length} values`;
   const isVector = value.length > 0 && value.every((item) => typeof item === 'number');
   return isVector ? value.map(describeValue).join(', ') : `${value.length} items`;

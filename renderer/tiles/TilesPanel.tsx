@@ -5,7 +5,7 @@ import { wiresOf } from '../../graph-runtime/document/wiring.ts';
 import { Button } from '../controls/Button.tsx';
 import { runExports, showExport } from '../files/exporting.tsx';
 import { Figures, Gauge } from '../inspect/Figures.tsx';
-import { formatCount, formatDuration } from '../inspect/format.ts';
+import { formatCount, formatDuration, formatTimeLeft } from '../inspect/format.ts';
 import { nodeAt, useInspected } from '../inspect/inspected.ts';
 import { readOverview } from '../inspect/layer/readLayer.ts';
 import { StaleNotice, Unavailable } from '../inspect/Unavailable.tsx';
@@ -64,9 +64,7 @@ function RunFigures({ run, tiles }: { run: ExportRun; tiles?: TileReport }) {
     <section aria-label="Progress">
       <h3>
         {OUTCOMES[run.state]}
-        <span>
-          {left === undefined ? formatDuration(run.elapsedMs) : `about ${formatDuration(Math.max(left, 1000))} left`}
-        </span>
+        <span>{left === undefined ? formatDuration(run.elapsedMs) : `about ${formatTimeLeft(left)} left`}</span>
       </h3>
       <Gauge share={finished / Math.max(finished + counts.cooking + counts.waiting, 1)} />
       {run.state === 'running' && run.notice && <p className="muted">{run.notice}</p>}

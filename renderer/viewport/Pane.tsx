@@ -3,6 +3,7 @@ import { type PointerEvent, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { usePanelVisible } from '../shell/panelVisibility.ts';
+import { useCook } from '../state/cook.ts';
 import { TileOutline } from '../tiles/TileOutline.tsx';
 import { pixelOf } from './camera/drag.ts';
 import { zoomByWheel } from './camera/navigation.ts';
@@ -23,6 +24,18 @@ import { WalkOverlay } from './walk/WalkOverlay.tsx';
 function boxOf([from, to]: Marquee) {
   const [left, top] = [Math.min(from[0], to[0]), Math.min(from[1], to[1])];
   return { left, top, width: Math.abs(to[0] - from[0]), height: Math.abs(to[1] - from[1]) };
+}
+
+/** Stands in for the first picture, which a cold cook may take a while to give. */
+function FirstCook() {
+  const { done, total, node } = useCook((state) => state.progress);
+  if (!useCook((state) => state.busy) || node === undefined) return null;
+  return (
+    <p className="viewport-hint viewport-first-cook">
+      Cooking {node}…
+      <progress value={done} max={Math.max(total, 1)} />
+    </p>
+  );
 }
 
 function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
@@ -61,6 +74,7 @@ function Overlays({ view, cursor }: { view: View; cursor?: Vector2 }) {
         {main?.legend && <Key legend={main.legend} />}
         {hasRoots && <GrowthControls />}
       </div>
+      {subjects.length > 0 && !main && !error && <FirstCook />}
       {subjects.length === 0 && <p className="viewport-hint">Add a node to the network to see it here.</p>}
     </>
   );

@@ -192,3 +192,45 @@ test('a wrangle is typed, and the parameters that appear are moved and promoted'
   expect((await tool()).params).toEqual({ lift: 10 });
   await expect.poll(height).toBeCloseTo(5, 0);
 });
+
+test('layers are ticked into a list, rules are known by name, and the keys follow the pointer out', async () => {
+  const rules = [{ name: 'grass' }, { name: 'rock', colour: [1, 0, 0], slope: [30, 90] }];
+  const nodes = {
+    flat: FLAT,
+    ground: { type: 'materials', inputs: { in: 'flat' }, params: { rules } },
+    tiles: { type: 'exportTiles', inputs: { in: 'ground' } },
+  };
+  const editor = await openParameters({ nodes }, { network: 720 });
+  const { page, parameters, network, paramsOf, document } = editor;
+  await network.select('ground');
+  const rule = editor.panel('parameters').getByRole('button', { name: '2 rock slope 30, 90' });
+  expect(await rule.locator('i').evaluate((swatch) => swatch.style.background)).toBe('rgb(255, 0, 0)');
+
+  await network.select('tiles');
+  for (const name of ['rock', 'grass']) {
+    await parameters
+      .row('splat')
+      .getByRole('button', { name: /Choose from the input/ })
+      .click();
+    await page.getByRole('menuitemcheckbox', { name }).click();
+  }
+  expect(await paramsOf('tiles')).toEqual({ splat: 'rock grass' });
+
+  const target = parameters.row('target').getByRole('combobox');
+  await target.press('u');
+  await page.keyboard.press('ControlOrMeta+z');
+  expect(await paramsOf('tiles')).toEqual({ splat: 'rock grass' });
+  await target.press('u');
+  await network.pointAt(0.5, 0.9);
+  await page.keyboard.press('Tab');
+  await page.locator('.popover').getByRole('combobox').press('Escape');
+
+  // Half a word stays where it is being typed; one that has been entered lets go.
+  await parameters.field('Name').fill('isle');
+  await network.pointAt(0.4, 0.9);
+  await page.keyboard.type('t\n');
+  await network.pointAt(0.5, 0.9);
+  await page.keyboard.press('t');
+  expect(await paramsOf('tiles')).toEqual({ splat: 'rock grass', target: 'unity', name: 'islet' });
+  expect((await document()).layout.nodes.tiles.template).toBe(true);
+});

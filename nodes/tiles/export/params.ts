@@ -45,13 +45,15 @@ export const tileParams = {
       help: 'Cooks only this range of tiles, by the numbers in their file names.',
     }),
   ),
-  splat: param.text({
+  splat: param.layer({
     default: '',
+    several: true,
     section: 'Maps',
     help: 'The layers of the splat maps, in order, such as `grass rock snow`. Their weights are made to add up to 1.',
   }),
-  masks: param.text({
+  masks: param.layer({
     default: '* ^flow ^sediment ^debris ^water ^void ^red ^green ^blue',
+    several: true,
     section: 'Maps',
     help: 'Which of the other layers to write as 8-bit masks, from 0 to 1: names, with `*` for any text and `^` to leave out.',
   }),

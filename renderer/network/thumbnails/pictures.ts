@@ -5,8 +5,9 @@ import { rampAt } from '../../../graph-runtime/maths/ramp.ts';
 
 /** Twice the size that it is shown at. */
 export const PICTURE_SIDE = 104;
+const COLOUR_LAYERS = ['red', 'green', 'blue'];
 /** The layers that a picture shows, where a field has them. */
-export const PICTURED_LAYERS = ['height', 'density', 'mask', 'water', 'road'];
+export const PICTURED_LAYERS = ['height', 'density', 'mask', 'water', 'road', ...COLOUR_LAYERS];
 
 const MOST_MARKS = 20_000;
 const GROUND = [
@@ -39,7 +40,7 @@ function topOf({ window: { columns, rows, slices }, lattice }: Samples, density:
   });
 }
 
-/** A hillshade, lit from the north-west and tinted by height. */
+/** A hillshade, lit from the north-west and tinted by the field's own colours or else by height. */
 export function drawField(samples: Samples): HTMLCanvasElement {
   const { window, lattice, layers } = samples;
   const { columns, rows } = window;
@@ -48,6 +49,7 @@ export function drawField(samples: Samples): HTMLCanvasElement {
   const known = heights.filter((height) => !Number.isNaN(height));
   const low = Math.min(...known);
   const relief = Math.max(...known) - low;
+  const painted = COLOUR_LAYERS.map((name) => (density ? undefined : layers.get(name)));
   const image = new ImageData(columns, rows);
   for (const [at, height] of heights.entries()) {
     if (Number.isNaN(height)) continue;
@@ -57,7 +59,10 @@ export function drawField(samples: Samples): HTMLCanvasElement {
     const south =
       (heights[at + (row < rows - 1 ? columns : 0)] - heights[at - (row > 0 ? columns : 0)]) / lattice.spacingZ || 0;
     const light = 0.3 + 0.95 * Math.max(0, (0.5 * east + 0.5 * south + Math.SQRT1_2) / Math.hypot(east, south, 1));
-    let colour = [0, 1, 2].map((channel) => rampAt(GROUND, relief > 0 ? (height - low) / relief : 0.2, channel));
+    const share = relief > 0 ? (height - low) / relief : 0.2;
+    let colour = painted.map((linear, channel) =>
+      linear ? 255 * Math.max(linear[at], 0) ** (1 / 2.2) : rampAt(GROUND, share, channel),
+    );
     for (const overlay of density ? [] : OVERLAYS) {
       const cover = 0.8 * Math.min(Math.max((layers.get(overlay.layer)?.[at] ?? 0) * overlay.gain, 0), 1);
       colour = colour.map((value, channel) => value + (overlay.colour[channel] - value) * cover);

@@ -1,22 +1,32 @@
 import { ArrowDown, ArrowUp, ChevronRight, Copy, Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { withEntry } from '../../../graph-runtime/document/edits/records.ts';
+import { sameJson } from '../../../graph-runtime/document/nesting.ts';
 import { type Json, own } from '../../../graph-runtime/document/types.ts';
 import type { ParamSpecs } from '../../../graph-runtime/node/param.ts';
 import { Button, IconButton } from '../../controls/Button.tsx';
 import { ParamRow } from '../ParamRow.tsx';
 import { asList, asRecord, describeValue, labelOf, savedOr, shownSpecs, withMoved } from '../values.ts';
+import { hexOf } from './ColourControl.tsx';
 import type { ControlProps } from './control.ts';
 
 const SHOWN_AT_FIRST = 30;
 
-function summaryOf(record: Readonly<Record<string, Json>>, item: ParamSpecs): string {
-  const brief = Object.entries(item).filter(([, { kind }]) =>
-    ['float', 'int', 'choice', 'text', 'name'].includes(kind),
+/** A record in one line: its colour, its name, and then what differs from the defaults. */
+function Summary({ record, item }: { record: Readonly<Record<string, Json>>; item: ParamSpecs }) {
+  const fields = Object.entries(item).map(([name, spec]) => ({ name, spec, value: savedOr(record, name, spec) }));
+  const colour = fields.find(({ spec }) => spec.kind === 'colour');
+  const title = ['text', 'name', 'choice'].includes(fields[0]?.spec.kind) ? fields[0] : undefined;
+  const details = fields
+    .filter((field) => field !== title && field.spec.kind !== 'colour' && !sameJson(field.value, field.spec.default))
+    .map(({ name, spec, value }) => `${labelOf(name, spec).toLowerCase()} ${describeValue(value)}`);
+  return (
+    <>
+      {colour && <i className="record-colour" style={{ background: hexOf(asList(colour.value)) }} />}
+      {title && <strong>{describeValue(title.value)}</strong>}
+      <span>{details.join(' · ')}</span>
+    </>
   );
-  return brief
-    .map(([name, spec]) => `${labelOf(name, spec).toLowerCase()} ${describeValue(savedOr(record, name, spec))}`)
-    .join(', ');
 }
 
 /** A list of records, of which one at a time is open. */
@@ -47,7 +57,7 @@ export function ListControl({ spec: { item }, label, value, onChange }: ControlP
               onClick={() => setOpen(at === open ? -1 : at)}
             >
               <ChevronRight size={12} aria-hidden />
-              {at + 1} <span>{summaryOf(record, item)}</span>
+              {at + 1} <Summary record={record} item={item} />
             </button>
             <IconButton
               icon={ArrowUp}

@@ -4,6 +4,7 @@ import { IconButton } from '../../controls/Button.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { pickFileParameter } from '../../files/pickPath.tsx';
 import { attempt } from '../../state/toasts.ts';
+import { listsName, withNameToggled } from '../nameLists.ts';
 import { useInputNames } from '../surroundings.ts';
 import { asText, labelOf } from '../values.ts';
 import type { ControlProps } from './control.ts';
@@ -60,7 +61,10 @@ export function NameControl({ spec, label, value, onChange }: ControlProps<'name
   const text = asText(value);
   const names = new Set(spec.of === 'group' ? found?.groups : found?.attributes.map(({ name }) => name));
   const offered = [...names].map(
-    (name): MenuItem => ({ title: name, checked: name === text, run: () => onChange(name) }),
+    (name): MenuItem =>
+      spec.several
+        ? { title: name, checked: listsName(text, name), run: () => onChange(withNameToggled(text, name)) }
+        : { title: name, checked: name === text, run: () => onChange(name) },
   );
   const none: MenuItem = {
     title: found ? `The input has no ${spec.of}s` : 'The input has not cooked',

@@ -128,3 +128,14 @@ test('a chain of three thousand nodes does not overflow the stack', async () => 
   ]);
   expect((await cookGraph(nodes, 'n3000', { nodes: probes })).positions[0]).toBe(3000);
 });
+
+test('a node whose input is still cooking is waiting, not cached', async () => {
+  const seen = new Set();
+  const onProgress = () => {
+    const { ground, spread } = cook.report().nodes;
+    if (ground.status === 'cooking' && spread.cooks === 0) seen.add(spread.status);
+  };
+  const cook = runtimeWith().open({ nodes: bumpy([[0, 0]]) }, { onProgress });
+  await (await cook.result('spread')).read();
+  expect([seen.has('waiting'), seen.has('cached'), cook.report().nodes.spread.status]).toEqual([true, false, 'cooked']);
+});

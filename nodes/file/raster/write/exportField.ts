@@ -31,8 +31,9 @@ export const fieldParams = {
     showIf: { map: ['values', 'mask', 'normal'] },
     help: 'The layer to write, or to take normals from.',
   }),
-  layers: param.text({
+  layers: param.layer({
     default: '',
+    several: true,
     section,
     showIf: { map: ['splat'] },
     help: 'The layers of a splat map, in order, separated by spaces or commas. Their weights are made to add up to 1.',
