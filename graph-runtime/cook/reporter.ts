@@ -69,23 +69,6 @@ function ownStatus(log: NodeLog | undefined, inner: readonly NodeStatus[]): Node
   return log.cooks > 0 || inner.includes('cooked') ? 'cooked' : 'cached';
 }
 
-/** Gives `status` to the nodes that have done no work, and are fed by one whose status is among `causes`. */
-function spreadDownstream(
-  statuses: Map<string, NodeStatus>,
-  consumers: ReadonlyMap<string, readonly string[]>,
-  causes: readonly NodeStatus[],
-  status: NodeStatus,
-): void {
-  const reached = [...statuses].filter(([, own]) => causes.includes(own)).map(([name]) => name);
-  for (const name of reached) {
-    for (const consumer of consumers.get(name) ?? []) {
-      if (statuses.get(consumer) !== 'cached') continue;
-      statuses.set(consumer, status);
-      reached.push(consumer);
-    }
-  }
-}
-
 export class Reporter {
   readonly files: FileReport[] = [];
   private readonly logs = new Map<string, NodeLog>();
@@ -135,8 +118,20 @@ export class Reporter {
       for (const source of sourcesOf(node)) consumers.set(source, [...(consumers.get(source) ?? []), name]);
     }
     // A node that only passes data on meets no error itself, yet it is blocked too.
-    spreadDownstream(statuses, consumers, ['failed', 'blocked'], 'blocked');
-    spreadDownstream(statuses, consumers, ['cooking'], 'waiting');
+    const stopped = [...statuses.keys()].filter((name) => ['failed', 'blocked'].includes(statuses.get(name) ?? ''));
+    for (const name of stopped) {
+      for (const consumer of consumers.get(name) ?? []) {
+        if (statuses.get(consumer) !== 'cached') continue;
+        statuses.set(consumer, 'blocked');
+        stopped.push(consumer);
+      }
+    }
+    // One that has done no work yet is not known to be cached while anything upstream cooks.
+    const unfinished = new Set([...statuses.keys()].filter((name) => statuses.get(name) === 'cooking'));
+    for (const name of unfinished) {
+      if (statuses.get(name) === 'cached') statuses.set(name, 'waiting');
+      for (const consumer of consumers.get(name) ?? []) unfinished.add(consumer);
+    }
     for (const [name, status] of statuses) {
       const { ms, cooks, blocks, warnings, info, error, tiles } =
         this.logs.get(prefix + name) ?? new NodeLog(name, this);

@@ -6,7 +6,7 @@ import { type Json, own } from '../../../graph-runtime/document/types.ts';
 import type { ParamSpecs } from '../../../graph-runtime/node/param.ts';
 import { Button, IconButton } from '../../controls/Button.tsx';
 import { ParamRow } from '../ParamRow.tsx';
-import { asList, asRecord, describeValue, labelOf, savedOr, shownSpecs, withMoved } from '../values.ts';
+import { asList, asRecord, asText, describeValue, labelOf, savedOr, shownSpecs, withMoved } from '../values.ts';
 import { hexOf } from './ColourControl.tsx';
 import type { ControlProps } from './control.ts';
 
@@ -16,10 +16,13 @@ const SHOWN_AT_FIRST = 30;
 function Summary({ record, item }: { record: Readonly<Record<string, Json>>; item: ParamSpecs }) {
   const fields = Object.entries(item).map(([name, spec]) => ({ name, spec, value: savedOr(record, name, spec) }));
   const colour = fields.find(({ spec }) => spec.kind === 'colour');
-  const title = ['text', 'name', 'choice'].includes(fields[0]?.spec.kind) ? fields[0] : undefined;
+  const title = fields.find(({ spec, value }, at) => (spec.kind === 'text' || at === 0) && asText(value) !== '');
   const details = fields
     .filter((field) => field !== title && field.spec.kind !== 'colour' && !sameJson(field.value, field.spec.default))
-    .map(({ name, spec, value }) => `${labelOf(name, spec).toLowerCase()} ${describeValue(value)}`);
+    .map(({ name, spec, value }) => {
+      const label = labelOf(name, spec).toLowerCase();
+      return spec.kind === 'rows' ? `${label}: ${asList(value).length}` : `${label} ${describeValue(value)}`;
+    });
   return (
     <>
       {colour && <i className="record-colour" style={{ background: hexOf(asList(colour.value)) }} />}
