@@ -30,7 +30,7 @@ import { NOTHING_PICKED, useNetwork } from './state.ts';
 import { useConnecting } from './useConnecting.ts';
 import { useDragging } from './useDragging.ts';
 import { usePasting } from './usePasting.ts';
-import { LEAST_ZOOM, MINIMAP_SIZE, READABLE_ZOOM, useView, viewportFor } from './useView.ts';
+import { LEAST_ZOOM, MINIMAP_SIZE, READABLE_ZOOM, useView, viewportAfterResize, viewportFor } from './useView.ts';
 import { LooseWire, Wire } from './Wire.tsx';
 
 /** The keys belong to the command registry, so React Flow's own are off. */
@@ -82,10 +82,13 @@ function Canvas({ place }: { place: string }) {
   useEffect(() => {
     useNetwork.setState(NOTHING_PICKED);
     // The dock sizes its panels over the first frames. The graph stays framed until the user touches the panel.
+    let size: DOMRectReadOnly | undefined;
     const observer = new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width === 0 || contentRect.height === 0) return;
       setStart((first) => first ?? viewports.get(place) ?? viewportFor(contentRect));
       if (!viewports.has(place)) flow.setViewport(viewportFor(contentRect));
+      else if (size) flow.setViewport(viewportAfterResize(flow.getViewport(), size, contentRect));
+      size = contentRect;
     });
     observer.observe(canvas.current as HTMLElement);
     return () => observer.disconnect();

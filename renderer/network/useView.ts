@@ -15,6 +15,8 @@ export const READABLE_ZOOM = 0.35;
 export const MINIMAP_SIZE = { width: 132, height: 72 };
 const MARGIN = 24;
 
+type Size = Pick<Box, 'width' | 'height'>;
+
 /** The part of the network that is on screen, and the pointer in it. */
 export interface View {
   setPointer(spot: Spot | undefined): void;
@@ -38,7 +40,7 @@ function boxOfEverything(): Box | undefined {
 }
 
 /** Frames a box, leaving no node under the minimap. */
-export function viewportFor({ width, height }: { width: number; height: number }, box = boxOfEverything()): Viewport {
+export function viewportFor({ width, height }: Size, box = boxOfEverything()): Viewport {
   if (!box) return { x: MARGIN, y: MARGIN, zoom: 1 };
   const fit = (right: number, bottom: number) => {
     const padding = { left: `${MARGIN}px`, top: `${MARGIN}px`, right: `${right}px`, bottom: `${bottom}px` } as const;
@@ -57,6 +59,22 @@ export function viewportFor({ width, height }: { width: number; height: number }
   if (!isCovered || !getSetting('network.minimap', true)) return whole;
   const [beside, above] = [fit(wide, MARGIN), fit(MARGIN, high)];
   return beside.zoom > above.zoom ? beside : above;
+}
+
+function showsEverything({ x, y, zoom }: Viewport, { width, height }: Size): boolean {
+  const box = boxOfEverything();
+  if (!box) return false;
+  const [left, top] = [x + box.x * zoom, y + box.y * zoom];
+  return left >= 0 && top >= 0 && left + box.width * zoom <= width && top + box.height * zoom <= height;
+}
+
+/** The middle stays in the middle. A graph that was all in view stays so, and fills a panel that is maximised. */
+export function viewportAfterResize(viewport: Viewport, from: Size, to: Size): Viewport {
+  const { x, y, zoom } = viewport;
+  const centred = { x: x + (to.width - from.width) / 2, y: y + (to.height - from.height) / 2, zoom };
+  const hasDoubled = to.width * to.height >= 2 * from.width * from.height;
+  const isReframed = showsEverything(viewport, from) && (hasDoubled || !showsEverything(centred, to));
+  return isReframed ? viewportFor(to) : centred;
 }
 
 export function useView(canvas: RefObject<HTMLElement | null>): View {

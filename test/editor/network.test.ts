@@ -169,6 +169,14 @@ test('a selection is copied as text, duplicated, framed, coloured and laid out',
   expect((await document()).layout).toMatchObject({ display: 'line', nodes: { even: { template: true } } });
   expect(await page.locator('.react-flow__minimap-node').count()).toBe(5);
 
+  await press('h');
+  const nodeWidth = async () => (await network.node('even1').boundingBox()).width;
+  const full = await nodeWidth();
+  await page.setViewportSize({ width: 380, height: 300 });
+  await expect.poll(nodeWidth).toBeLessThan(0.8 * full);
+  expect(await page.locator('[data-node]').count()).toBe(4);
+  await page.setViewportSize({ width: 1100, height: 640 });
+
   await press('Alt+n');
   await page
     .getByRole('dialog')

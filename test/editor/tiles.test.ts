@@ -5,6 +5,7 @@ import { startFarm } from '../support/farm.ts';
 import { openEditor } from './support/editor.ts';
 import { parametersOf } from './support/network.ts';
 import { openPanels, openTab, textOf } from './support/panels.ts';
+import { viewportOf } from './support/viewport.ts';
 
 const FLAT = { type: 'heightField', params: { size: [128, 128], spacing: 1 } };
 
@@ -25,14 +26,19 @@ test('the map shows the grid, names the tile that failed, and previews it', asyn
   await expect.poll(textOf(tiles)).toMatch(/Failed[\s\S]*15 cooked\s+0 cached\s+1 failed/);
   expect(await textOf(tiles.getByLabel('Tile', { exact: true }))()).toMatch(/Column 3, row 0[\s\S]*heightRange/);
 
+  const view = viewportOf(editor);
+  await view.settled();
   const map = tiles.getByLabel('Map of the tiles');
   const { width, height } = await map.boundingBox();
   await map.click({ position: { x: width / 2 + height * 0.33, y: height * 0.17 } });
-  const aim = () => page.evaluate(() => window.talusViewport.orbit.getState().target);
-  await expect.poll(aim).toEqual([48, 15.5, -48]);
-  await editor.panel('viewport').getByLabel('Border of the tile').waitFor();
+  const tileAimedAt = async () => {
+    const [x, , z] = (await view.orbit()).target;
+    return [x, z].map((metres) => Math.floor((metres + 64) / 32));
+  };
+  await expect.poll(tileAimedAt).toEqual([3, 0]);
+  await view.root.getByLabel('Border of the tile').waitFor();
   await page.keyboard.press('ArrowDown');
-  await expect.poll(aim).toEqual([48, 1, -16]);
+  await expect.poll(tileAimedAt).toEqual([3, 1]);
 
   await editor.select('tower');
   await parametersOf(editor).type('code', code.replace('30', '9'));

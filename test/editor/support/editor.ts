@@ -12,6 +12,7 @@ import { scratchFolder } from '../../support/scratch.ts';
 import { launchChromium } from './browser.ts';
 
 let launched: ReturnType<typeof launchChromium> | undefined;
+const windows = new Map();
 afterAll(async () => (await launched)?.close());
 
 // The browser logs these itself while the engine is down, and the editor recovers from them.
@@ -32,11 +33,19 @@ async function startEngine(home, startFile) {
   return { address: engine.address, killEngine: () => started.process.kill('SIGKILL') };
 }
 
-async function openPage(address, { size = { width: 1280, height: 800 }, locale = 'en-GB', beforeLoad }) {
+/** A window costs Chromium five times what a tab does. Each engine has its own port, so tabs share no storage. */
+async function openWindow(locale) {
   launched ??= launchChromium();
-  const permissions = ['clipboard-read', 'clipboard-write'];
-  const context = await (await launched).newContext({ viewport: size, locale, permissions });
-  const page = await context.newPage();
+  const context = await (await launched).newContext({ locale, permissions: ['clipboard-read', 'clipboard-write'] });
+  // The window would close with its last tab.
+  await context.newPage();
+  return context;
+}
+
+async function openPage(address, { size = { width: 1280, height: 800 }, locale = 'en-GB', beforeLoad }) {
+  if (!windows.has(locale)) windows.set(locale, await openWindow(locale));
+  const page = await windows.get(locale).newPage();
+  await page.setViewportSize(size);
   const errors = [];
   page.setDefaultTimeout(Number(process.env.TALUS_TEST_TIMEOUT ?? 60_000));
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
@@ -48,7 +57,7 @@ async function openPage(address, { size = { width: 1280, height: 800 }, locale =
       const name = task.name.replace(/\W+/g, '-');
       await page.screenshot({ path: join(packageRoot, 'test-results', `${name}.png`) }).catch(() => {});
     }
-    await context.close();
+    await page.close();
     expect(errors).toEqual([]);
   });
   if (beforeLoad) await page.addInitScript(beforeLoad);
