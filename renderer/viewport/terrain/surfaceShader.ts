@@ -41,6 +41,16 @@ export const SURFACE_GLSL = /* glsl */ `
     return mix(colour, vec3(0.66, 0.68, 0.72), snow);
   }
 
+  // Samples lie far apart down a steep face, which smears it. Grain laid on from the side gives it joints and beds.
+  vec3 weatheredFace(vec3 place, vec3 upwards, inout vec3 colour) {
+    vec2 facing = upwards.xz * upwards.xz + 1e-6;
+    vec4 side = mix(texture2D(grain, place.xy / vec2(150.0, 85.0)), texture2D(grain, place.zy / vec2(150.0, 85.0)),
+      smoothstep(0.3, 0.7, facing.x / (facing.x + facing.y))) - 0.5;
+    float bare = (1.0 - smoothstep(0.68, 0.88, upwards.y)) * (1.0 - smoothstep(0.4, 0.7, colour.b));
+    colour *= 1.0 + 0.6 * bare * side.w;
+    return normalize(upwards + 1.3 * bare * side.xyz);
+  }
+
   // Red is absorbed first, so the bed shows through as turquoise before it is lost in blue.
   vec3 throughWater(vec3 bed, float depth) {
     vec3 scattered = mix(vec3(0.02, 0.15, 0.17), vec3(0.004, 0.032, 0.085), 1.0 - exp(-depth / 14.0));

@@ -120,6 +120,7 @@ const fragment = {
       float rockiness = 0.0;
       #ifdef PAINTED
         colour = max(sheetAt(inTile, share, 2.0).rgb, 0.0);
+        upwards = weatheredFace(place, upwards, colour);
       #else
         #ifdef COVER
           cover = sheetAt(inTile, share, 1.0);
