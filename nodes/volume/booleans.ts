@@ -53,7 +53,7 @@ export function combiningOf(params: ParamValues<ReturnType<typeof booleanParams>
 /** Beyond this distance from its surface, a solid's exact distance changes no result. */
 export const reachOf = ({ band, blend }: Combining): number => band + blend;
 
-/** Combines `base` with `solid`, which lies in the kernel's memory, as does `spare`, and is used up. */
+/** Combines `base` with `solid`, which lies in the kernel's memory, as does `spare`, and becomes the result. */
 export function combineInKernel(
   base: BlockValues,
   solid: Float32Array,
@@ -67,7 +67,7 @@ export function combineInKernel(
   const { combine } = solidsKernel().exports;
   const step = uniform ? 0 : 16;
   const same = combine(spare.byteOffset, step, solid.byteOffset, solid.byteLength, sign, solidSign, blend, band);
-  return same ? solid[0] : solid.slice();
+  return same ? solid[0] : solid;
 }
 
 export function combineBlocks(base: BlockValues, other: BlockValues, combining: Combining): BlockValues {
