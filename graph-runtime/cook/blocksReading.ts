@@ -1,5 +1,5 @@
 import { type BlockGrid, blockWindow } from '../data/blocks.ts';
-import { clampWindow, type Window, wholeWindow } from '../data/lattice.ts';
+import { clampWindow, sampleCount, type Window, wholeWindow } from '../data/lattice.ts';
 
 const AXES = [
   ['column', 'columns'],
@@ -36,9 +36,11 @@ export function blocksReading(
     search({ ...part, [count]: half }, met);
     search({ ...part, [start]: part[start] + half, [count]: part[count] - half }, met);
   }
+  const blocks = [...some];
+  if (blocks.length === sampleCount(source)) return new Set(Array(sampleCount(grid)).keys());
   search(
     wholeWindow(grid.lattice),
-    Array.from(some, (block) => blockWindow(source, block)),
+    blocks.map((block) => blockWindow(source, block)),
   );
   return found;
 }

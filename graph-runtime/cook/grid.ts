@@ -21,6 +21,10 @@ const LARGEST_DISK_SHARE = 1 / 64;
 /** Beyond this even a costly stage's blocks are not kept: they would push each other out, and the whole stages too. */
 const LARGEST_COSTLY_SHARE = 1 / 8;
 
+/** Kept from cook to cook, since after an edit the grids upstream of it are asked for the same windows again. */
+const windowIds = new Map<string, string>();
+const MOST_WINDOW_IDS = 16_384;
+
 export interface GridSpec {
   readonly stage: string;
   readonly lattice: Lattice;
@@ -80,9 +84,16 @@ export class Grid implements BlockMaker {
   }
 
   async windowId(window: Window): Promise<string> {
-    const { base, local } = await this.identify();
+    const { id, base, local } = await this.identify();
     if (!local) return base;
-    return hash((await allInOrder(blocksTouching(this.blocks, window).map((block) => this.blockId(block)))).join());
+    const blocks = blocksTouching(this.blocks, window);
+    const name = `${id} ${this.blocks.side} ${blocks[0]} ${blocks.at(-1)}`;
+    const known = windowIds.get(name);
+    if (known) return known;
+    const found = hash((await allInOrder(blocks.map((block) => this.blockId(block)))).join());
+    if (windowIds.size >= MOST_WINDOW_IDS) windowIds.clear();
+    windowIds.set(name, found);
+    return found;
   }
 
   async acquire(block: number, pins: Pins, cancellation: Cancellation): Promise<Entry> {

@@ -38,11 +38,13 @@ export function copyOverlap(source: Float32Array | number, from: Window, target:
       target.set(rows, indexIn(to, column, firstRow, slice));
       continue;
     }
-    for (let row = firstRow; row < endRow; row++) {
-      const write = indexIn(to, column, row, slice);
-      const read = indexIn(from, column, row, slice);
-      if (typeof source === 'number') target.fill(source, write, write + count);
-      else if (count < SHORT_RUN) for (let item = 0; item < count; item++) target[write + item] = source[read + item];
+    let write = indexIn(to, column, firstRow, slice);
+    let read = indexIn(from, column, firstRow, slice);
+    for (let row = firstRow; row < endRow; row++, write += to.columns, read += from.columns) {
+      if (typeof source === 'number') {
+        if (count < SHORT_RUN) for (let item = 0; item < count; item++) target[write + item] = source;
+        else target.fill(source, write, write + count);
+      } else if (count < SHORT_RUN) for (let item = 0; item < count; item++) target[write + item] = source[read + item];
       else target.set(source.subarray(read, read + count), write);
     }
   }

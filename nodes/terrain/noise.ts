@@ -10,12 +10,14 @@ import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import { isField } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
-import { bandOf } from '../volume/booleans.ts';
 import { DENSITY } from '../volume/layers.ts';
 import { roughen, roughened } from '../volume/roughen.ts';
 import { noiseAtPoints, noiseOnWindow } from './fractalNoise.ts';
 import { scaleNoise } from './noiseBatch.ts';
 import { noiseParams } from './noiseParams.ts';
+
+/** In samples. */
+const LEAST_BAND = 16;
 
 const params = {
   amplitude: param.length({
@@ -41,7 +43,7 @@ const params = {
       above: 0,
       soft: [4, 200],
       section: 'Fields',
-      help: 'Density this far from a volume’s surface is left alone, and costs nothing. Unset, it is 32 samples, or twice what the noise can add if that is more.',
+      help: `Density this far from a volume’s surface is left alone, and costs nothing. Unset, it is twice what the noise can add, and at least ${LEAST_BAND} samples.`,
     }),
   ),
   direction: param.choice({
@@ -108,7 +110,8 @@ export const noise = defineNode({
   plan({ in: input }, settings, plan) {
     if (input.kind === 'volume' && targetLayer(settings, input) === DENSITY && input.layers.includes(DENSITY)) {
       const { amplitude, verticalOffset: bias } = settings;
-      const band = settings.band ?? Math.max(bandOf(null, input.lattice), 2 * (Math.abs(amplitude) + Math.abs(bias)));
+      const band =
+        settings.band ?? Math.max(LEAST_BAND * input.lattice.spacingX, 2 * (Math.abs(amplitude) + Math.abs(bias)));
       return { out: plan.masked(input, roughened(plan, input, settings, { amplitude, bias, band })) };
     }
     if (isField(input)) return undefined;

@@ -1,5 +1,6 @@
 import { applyDab, DAB_MODES, dabAt, dabPieces, marginOfDabAt } from '../../graph-runtime/data/dabs.ts';
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { sampleCount } from '../../graph-runtime/data/lattice.ts';
 import { type Pieces, pieceCount } from '../../graph-runtime/data/pieces.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
@@ -10,7 +11,8 @@ import { DENSITY, withGround } from './layers.ts';
 const applyDabs = blockStage(
   'sculpt.dabs',
   (_block, { in: before, edits }: { in: Samples; edits: Pieces }, _args: null, context) => {
-    const density = layerOf(before, DENSITY).slice();
+    const density = context.scratch(sampleCount(before.window));
+    density.set(layerOf(before, DENSITY));
     for (let dab = 0; dab < pieceCount(edits); dab++) {
       context.checkCancelled();
       applyDab(density, before.lattice, before.window, dabAt(edits, dab));

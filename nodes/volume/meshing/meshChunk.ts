@@ -54,12 +54,27 @@ function atVertices({ windows, values }: Blocks, { edges, shares }: Marched, cel
     const held = values[part];
     return typeof held === 'number' ? held : held[indexIn(windows[part], column, row, slice)];
   };
+  // Nearly every edge lies in the block that the chunk begins in.
+  const home = windows.findIndex((window) => holds(window, cells.column, cells.row, cells.slice));
+  const [own, { columns, rows, slices }] = [values[home], windows[home]];
+  const [west, north, low] = [
+    cells.column - windows[home].column,
+    cells.row - windows[home].row,
+    cells.slice - windows[home].slice,
+  ];
   const result = new Float32Array(edges.length);
   for (let point = 0; point < edges.length; point++) {
     const axis = edges[point] >> 24;
-    const slice = cells.slice + ((edges[point] >> 16) & 255);
-    const row = cells.row + ((edges[point] >> 8) & 255);
-    const column = cells.column + (edges[point] & 255);
+    const up = (edges[point] >> 16) & 255;
+    const down = (edges[point] >> 8) & 255;
+    const across = edges[point] & 255;
+    if (typeof own !== 'number' && west + across + 1 < columns && north + down + 1 < rows && low + up + 1 < slices) {
+      const index = ((low + up) * rows + north + down) * columns + west + across;
+      const next = index + (axis === 0 ? 1 : axis === 1 ? columns : columns * rows);
+      result[point] = own[index] + (own[next] - own[index]) * shares[point];
+      continue;
+    }
+    const [column, row, slice] = [cells.column + across, cells.row + down, cells.slice + up];
     const from = sample(column, row, slice);
     const to = sample(axis === 0 ? column + 1 : column, axis === 1 ? row + 1 : row, axis === 2 ? slice + 1 : slice);
     result[point] = from + (to - from) * shares[point];
@@ -98,8 +113,8 @@ export function meshChunk(volume: Parts, window: Window, { level, blocky, flat }
   for (const layer of volume.layers.keys()) {
     if ([DENSITY, 'P', 'N'].includes(layer)) continue;
     const values = atVertices(blocksOf(layer), marched, cells);
-    if (layer === GROUND) point.set('depth', { type: 'float', values: values.map((ground) => level - ground) });
-    else point.set(layer, { type: 'float', values });
+    if (layer === GROUND) for (let at = 0; at < values.length; at++) values[at] = level - values[at];
+    point.set(layer === GROUND ? 'depth' : layer, { type: 'float', values });
   }
   const mesh = triangleMesh(marched.positions, marched.corners);
   return {
