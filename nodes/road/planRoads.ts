@@ -115,6 +115,11 @@ export function planRoads(
   params: ParamValues<typeof roadParams>,
 ) {
   const { turningRadius: radius, bridgePenalty, costPenalty, clearance, maxBank, tolerance } = params;
+  const { columns, rows, spacingX, spacingZ } = wires.in.lattice;
+  // One loop of such a road would be hundreds of times as long as the field.
+  if (radius > 10 * Math.max(columns * spacingX, rows * spacingZ)) {
+    throw new Error(`A turning radius of ${radius} m is over ten times the size of the field. Lower turningRadius.`);
+  }
   const level = workingLevel(plan, wires.in, params.workingSpacing, bytesPerSample(radius > 0));
   const maskOf = (condition: Condition): Field | undefined => {
     const read = readOf(wires.in, condition);

@@ -10,7 +10,7 @@ import { extremeCases, refusalOf } from './extremes.ts';
 /** Within the limits, and simply a great deal of work. */
 const LONG_BY_REQUEST = [
   /^(solver|forEach) .*"(steps|count)":100000\b/,
-  /^resample .*"length":0.0001/,
+  /^(resample|roots|rootsInVolume) .*"(length|step)":0.0001/,
   /^roots .*"subRoots":500/,
 ];
 

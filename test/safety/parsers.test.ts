@@ -13,9 +13,12 @@ import { FACE, fromPrimitives, withAttribute } from '../../graph-runtime/data/ge
 import { checkGraph } from '../../graph-runtime/document/check.ts';
 import { parseDocument } from '../../graph-runtime/document/parse.ts';
 import { serialiseDocument } from '../../graph-runtime/document/serialise.ts';
+import { NodeError } from '../../graph-runtime/errors.ts';
 import { checkGeometries } from '../../graph-runtime/workers/checkResults.ts';
 import { readGeometry } from '../../nodes/file/geometry/read/readGeometry.ts';
 import { exported, house, textsOf, tuples, village } from '../nodes/file/geometry/meshes.ts';
+import { ground } from '../nodes/file/raster/rasters.ts';
+import { cookGraph, graphAround, testRuntime } from '../support/cook.ts';
 import { PROGRAMMING_FAULT } from '../support/faults.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -67,16 +70,16 @@ function damaged(sound) {
 }
 
 /** Whatever the input, `read` returns, or throws an error that was written for the user. */
-function fuzz(inputs, read) {
+function fuzz(inputs, read, share = 1) {
   const survives = async (input) => {
     try {
       await read(input);
     } catch (error) {
-      if (error.constructor !== Error) throw error;
+      if (error.constructor !== Error && !(error instanceof NodeError)) throw error;
       expect(error.message).not.toMatch(PROGRAMMING_FAULT);
     }
   };
-  return fc.assert(fc.asyncProperty(inputs, survives), RUNS);
+  return fc.assert(fc.asyncProperty(inputs, survives), { ...RUNS, numRuns: Math.ceil(RUNS.numRuns * share) });
 }
 
 function read(name, bytes) {
@@ -151,6 +154,44 @@ test('a damaged table or wedge gives variations or a plain error', async () => {
     parseTable(String(bytes), 'a.csv', columns),
   );
   await fuzz(damaged('1,2..5,0..1:0.25,[1,2],"a,b"'), (bytes) => wedgeAxis('seed', String(bytes)));
+});
+
+/** Damages a file that `graph` reads, again and again, and cooks it. */
+async function fuzzCook(path, graph, options) {
+  const cook = () => cookGraph(graph, undefined, options);
+  await cook();
+  const rewrite = (bytes) => {
+    writeFileSync(path, bytes);
+    return cook();
+  };
+  await fuzz(damaged(readFileSync(path)), rewrite, 1 / 4);
+}
+
+test.each([
+  ['a.manifest.json', 'a.r16'],
+  ['a.tfw', 'a.tif', '30\n0\n0\n-30\n326720\n4815810\n'],
+  ['a.prj', 'a.tif', 'PROJCS["WGS 84 / UTM zone 12N",GEOGCS["WGS 84",UNIT["degree",0.0174533]],UNIT["metre",1]]'],
+])('a raster with a damaged %s beside it is read, or refused in words', async (name, raster, text) => {
+  const out = scratchFolder();
+  const file = await exported(ground(9, 7), raster, {}, { out });
+  if (text) writeFileSync(join(out, name), text);
+  await fuzzCook(
+    join(out, name),
+    { read: { type: 'importHeightField', params: { file } } },
+    { runtime: testRuntime() },
+  );
+});
+
+test.each([
+  ['geometry.json', village(), 'normals'],
+  ['freeze.json', ground(9, 7), 'noise'],
+])('a bake with a damaged %s is used, or refused in words', async (name, value, user) => {
+  const folder = scratchFolder();
+  const { graph, nodes } = graphAround('freeze', { folder: 'baked' }, { in: value });
+  const runtime = testRuntime({ nodes });
+  await runtime.open(graph, { folder }).run(['node']);
+  const used = { ...graph.nodes, user: { type: user, inputs: { in: 'node' } } };
+  await fuzzCook(join(folder, 'baked', name), used, { runtime, folder });
 });
 
 const SUBNET = {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Georeference } from '../../../graph-runtime/data/field.ts';
 import type { Lattice, Window } from '../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
+import { limits } from '../../../graph-runtime/limits.ts';
 import type { Planner } from '../../../graph-runtime/node/plan.ts';
 import { fileNamePart } from '../../file/extension.ts';
 
@@ -46,12 +47,32 @@ export const bakeText = (bake: Bake): string => `${JSON.stringify({ talusFreeze:
 export const damaged = (path: string): Error =>
   new Error(`${path} is missing or damaged. Restore the folder from version control, or empty it and bake again.`);
 
+function isSoundLayout({ lattice, window, layers }: FrozenLayout): boolean {
+  const { originX, originY, originZ, spacingX, spacingY, spacingZ, columns, rows, slices } = lattice;
+  const isSpan = (first: number, count: number, total: number): boolean =>
+    [first, count, total].every(Number.isInteger) && first >= 0 && count > 0 && first + count <= total;
+  return (
+    [originX, originY, originZ, spacingX, spacingY, spacingZ].every(Number.isFinite) &&
+    Math.min(spacingX, spacingZ) > 0 &&
+    columns * rows <= limits.fieldSamples &&
+    slices === 1 &&
+    isSpan(window.column, window.columns, columns) &&
+    isSpan(window.row, window.rows, rows) &&
+    isSpan(window.slice, window.slices, slices) &&
+    layers.length > 0 &&
+    layers.every((layer) => typeof layer === 'string')
+  );
+}
+
+const isSoundRegion = ({ centre, size, feather }: Region): boolean =>
+  [centre[0], centre[1], size[0], size[1], feather].every(Number.isFinite);
+
 function readBake(path: string): Bake {
   try {
     const bake = JSON.parse(readFileSync(path, 'utf8')) as Bake & { talusFreeze: unknown };
-    const { field } = bake;
-    const numbers = field ? [field.lattice.spacingX, field.window.columns, field.window.rows, field.layers.length] : [];
-    if (bake.talusFreeze === 1 && numbers.every((value) => value > 0)) return bake;
+    const { field, region } = bake;
+    const isSound = (field === undefined || isSoundLayout(field)) && (region === null || isSoundRegion(region));
+    if (bake.talusFreeze === 1 && isSound) return bake;
   } catch {
     // Such as a merge conflict.
   }

@@ -1,7 +1,8 @@
 /** Frozen geometry is JSON with a line for each array, so that a diff shows which of them changed. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
+import { componentsOf } from '../../../graph-runtime/data/attribute.ts';
+import { countOf, DOMAINS, FACE, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { own } from '../../../graph-runtime/document/types.ts';
 import { checkLimit } from '../../../graph-runtime/limits.ts';
 import { stage, writeStage } from '../../../graph-runtime/node/stage.ts';
@@ -34,6 +35,41 @@ function revive(_key: string, value: { map?: [string, unknown][]; array?: string
   return kind ? new kind(value?.numbers ? value.numbers.split(' ').map(Number) : []) : value;
 }
 
+const holds = (array: unknown, kind: (typeof ARRAYS)[keyof typeof ARRAYS], length: number): boolean =>
+  array instanceof kind && array.length === length && array.every(Number.isFinite);
+
+/** The file may have been merged or edited, and other nodes trust every index. It throws where a part is missing. */
+function isSound(geometry: Geometry): boolean {
+  const { positions, corners, offsets, shapes, attributes, groups, instances } = geometry;
+  const points = Math.floor(positions.length / 3);
+  return (
+    geometry.kind === 'geometry' &&
+    holds(positions, Float32Array, points * 3) &&
+    holds(offsets, Uint32Array, shapes.length + 1) &&
+    holds(corners, Uint32Array, offsets[shapes.length]) &&
+    holds(shapes, Uint8Array, offsets.length - 1) &&
+    offsets[0] === 0 &&
+    shapes.every((shape, index) => shape <= FACE && offsets[index] <= offsets[index + 1]) &&
+    corners.every((point) => point < points) &&
+    DOMAINS.every((domain) =>
+      [...attributes[domain].values()].every((attribute) => {
+        const { type, values } = attribute;
+        const kind = type === 'int' || type === 'string' ? Int32Array : Float32Array;
+        const fits = holds(values, kind, countOf(geometry, domain) * componentsOf(type));
+        return fits && (type !== 'string' || values.every((index) => typeof attribute.strings[index] === 'string'));
+      }),
+    ) &&
+    (['point', 'primitive'] as const).every((domain) =>
+      [...groups[domain].values()].every((members) => holds(members, Uint8Array, countOf(geometry, domain))),
+    ) &&
+    instances.every(({ prototype, positions, rotations, scales }) => {
+      const copies = Math.floor(positions.length / 3);
+      const isPlaced = [positions, scales].every((values) => holds(values, Float32Array, copies * 3));
+      return isPlaced && holds(rotations, Float32Array, copies * 4) && isSound(prototype);
+    })
+  );
+}
+
 export const bakeGeometry = writeStage<{ geometry: Geometry }, BakeJob>(
   'freeze.bakeGeometry',
   async ({ geometry }, { folder, bake }, context) => {
@@ -46,7 +82,7 @@ export const readFrozenGeometry = stage('freeze.readGeometry', (_inputs: object,
   const path = join(files.path, GEOMETRY_FILE);
   try {
     const out = JSON.parse(readFileSync(path, 'utf8'), revive) as Geometry;
-    if (out.kind === 'geometry') return { out };
+    if (isSound(out)) return { out };
   } catch {
     // Reported below.
   }

@@ -69,7 +69,7 @@ function attributesOf(owners: readonly Properties[]): [string, Attribute][] {
 /** Files from before RFC 7946 may name another system, and some tools write one without naming it. */
 function systemOf(root: Json, values: readonly number[]): string | undefined {
   const name = String(member(member(member(root, 'crs'), 'properties'), 'name') ?? '');
-  const code = /EPSG.*\b(\d{4,6})$/i.exec(name)?.[1];
+  const code = /EPSG.*\b(\d{4,6})$/i.exec(name.slice(-256))?.[1];
   if (code) return `EPSG:${code}`;
   const isLarge = values.some((value, at) => at % 3 < 2 && Math.abs(value) > 360);
   return isLarge || /^local/i.test(name) ? undefined : LONGITUDE_LATITUDE;

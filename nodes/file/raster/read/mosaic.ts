@@ -37,9 +37,21 @@ export function parseTileName(name: string): TileName | undefined {
   return { set: `${parts[1]}*${parts[4]}${extensionOf(name)}`, x: Number(parts[2]), y: Number(parts[3]), fromSouth };
 }
 
+/** With `*` and `?`, in any letter case. A regular expression would take exponential time over many stars. */
 function matches(pattern: string, name: string): boolean {
-  const source = pattern.replace(/[.+^${}()|[\]\\]/g, '\\$&').replace(/\*+/g, '.*');
-  return new RegExp(`^${source.replaceAll('?', '.')}$`, 'i').test(name);
+  const letters = [...name.toLowerCase()];
+  // Whether the pattern so far fits the first 0, 1, 2, ... letters.
+  let fits = [true, ...letters.map(() => false)];
+  for (const mark of pattern.toLowerCase()) {
+    const [before, shortest] = [fits, fits.indexOf(true)];
+    if (shortest < 0) return false;
+    fits = before.map((_, count) =>
+      mark === '*'
+        ? count >= shortest
+        : count > 0 && before[count - 1] && (mark === '?' || mark === letters[count - 1]),
+    );
+  }
+  return fits[letters.length];
 }
 
 /** The rasters in a folder that `pattern` picks, by name. They must be of one format. */

@@ -2,7 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { NodeIO } from '@gltf-transform/core';
+import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import draco from 'draco3dgltf';
 import { validateBytes } from 'gltf-validator';
+import { MeshoptEncoder } from 'meshoptimizer';
 import { expect, test } from 'vitest';
 import { CLOSED_CURVE, fromPrimitives, OPEN_CURVE, withAttribute } from '../../../../graph-runtime/data/geometry.ts';
 import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
@@ -87,6 +91,32 @@ test.for(['glb', 'fbx', 'obj', 'ply', 'stl'])('assimp finds the terrain in a .%s
   const corners = [...readFileSync(`${file}.txt`, 'utf8').matchAll(/vertex (.*)/g)];
   expectTerrain(tuples(corners.map(([, numbers]) => numbers.split(' ').map(Number))));
 });
+
+test.for([
+  ['fbxa', 'fbx'],
+  ['ply', 'ply'],
+  ['stl', 'stl'],
+])('the text form that assimp writes as %s is read', async ([format, extension], context) => {
+  const file = await exported(terrain(), 'land.obj');
+  needProgram(context, 'assimp')('export', file, `${file}.${extension}`, `-f${format}`);
+  const mesh = await imported(`${file}.${extension}`, { scale: extension === 'fbx' ? 100 : 1 });
+  expectTerrain(trianglesOf(mesh));
+});
+
+test.for([KHRDracoMeshCompression, EXTMeshoptCompression].map((extension) => [extension.EXTENSION_NAME, extension]))(
+  'a GLB with %s is read',
+  async ([name, extension]) => {
+    await MeshoptEncoder.ready;
+    const encoders = { 'draco3d.encoder': await draco.createEncoderModule(), 'meshopt.encoder': MeshoptEncoder };
+    const io = new NodeIO().registerExtensions([extension]).registerDependencies(encoders);
+    const document = await io.read(await exported(terrain(), 'land.glb'));
+    const options = extension === KHRDracoMeshCompression ? { quantizationBits: { POSITION: 22 } } : {};
+    document.createExtension(extension).setRequired(true).setEncoderOptions(options);
+    const bytes = Buffer.from(await io.writeBinary(document));
+    expect(bytes.includes(name)).toBe(true);
+    expectTerrain(trianglesOf(await importedText('packed.glb', bytes)));
+  },
+);
 
 test.for(['gpu', 'nodes'])('the Khronos validator passes a scene with instances as %s', async (instances) => {
   const file = await exported(village(), 'village.glb', { instances });

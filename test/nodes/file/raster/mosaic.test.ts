@@ -36,7 +36,8 @@ test('Unity tiles count from the south, and take their range from map.json', asy
   save(folder, 'map.json', JSON.stringify({ Name: 'map', SizeX: 3, SizeY: 2, MinHeight: 0, MaxHeight: 655.35 }));
   save(folder, 'map_0_0_splat.png', png(2, new Uint16Array(4)));
   await expect(importFile(folder)).rejects.toThrow('`pattern` to');
-  const { heights } = await importFile(folder, { pattern: '*.raw' });
+  await expect(importFile(folder, { pattern: `${'*?'.repeat(40)}z` })).rejects.toThrow('no height files');
+  const { heights } = await importFile(folder, { pattern: '*.R?w' });
   expect(
     largestDifference(
       heights,
