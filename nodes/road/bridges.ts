@@ -99,7 +99,11 @@ export const bridges = defineNode({
     const marks = requireAttribute(road, 'point', 'bridge').values;
     const stretches = stretchesWhere(road, (from, to) => marks[from] >= 0.5 && marks[to] >= 0.5);
     const shape = { shape: 'profile', scale: 1, frame: 'level', caps: true, uvLength: null } as const;
-    const decks = sweepCurves(stretches, { ...shape, sections: profileSections(deckProfile(sizes)) }, context);
+    const { out: decks } = await sweepCurves(
+      stretches,
+      { ...shape, sections: profileSections(deckProfile(sizes)) },
+      context,
+    );
     const curves = Array.from(stretches.shapes, (_, curve) => frameCurve(stretches, curve, 'level'));
     const piers = await ground.withSamplers((samplerOf) =>
       curves.flatMap((curve) => piersUnder(curve, sizes, samplerOf('height'))),

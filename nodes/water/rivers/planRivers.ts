@@ -144,13 +144,16 @@ const carveRivers = blockStage<{ in: Samples; pools: Pieces; channels: Pieces },
   },
 );
 
-const skin = stage('river.surface', ({ curves, lakes }: { curves: Geometry; lakes: Geometry }, _: null, context) => {
-  const lake = requireAttribute(curves, 'point', 'lake').values;
-  const running = stretchesWhere(curves, (from, to) => !lake[from] || !lake[to]);
-  const ribbon = { shape: 'ribbon', scale: 1, frame: 'level', caps: false, uvLength: null } as const;
-  const ribbons = sweepCurves(running, { ...ribbon, sections: [ribbonSection()] }, context);
-  return { out: mergeGeometry([colouredByDepth(ribbons), lakes]) };
-});
+const skin = stage(
+  'river.surface',
+  async ({ curves, lakes }: { curves: Geometry; lakes: Geometry }, _: null, context) => {
+    const lake = requireAttribute(curves, 'point', 'lake').values;
+    const running = stretchesWhere(curves, (from, to) => !lake[from] || !lake[to]);
+    const ribbon = { shape: 'ribbon', scale: 1, frame: 'level', caps: false, uvLength: null } as const;
+    const { out: ribbons } = await sweepCurves(running, { ...ribbon, sections: [ribbonSection()] }, context);
+    return { out: mergeGeometry([colouredByDepth(ribbons), lakes]) };
+  },
+);
 
 export const riverStages = [drain, trace, cutIntoPieces, carveRivers, skin, ...poolStages];
 
