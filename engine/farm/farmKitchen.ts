@@ -75,7 +75,7 @@ export async function openFarm(
       if (job.finishedOn && job.returnvalue) return job.returnvalue as CookReport;
       if (job.finishedOn) throw new Error(`The farm failed: ${job.failedReason}`);
       if (isClosed()) {
-        // Jobs that are running finish their tiles; the rest find this mark and do nothing.
+        // Workers look for this mark before a job and during it.
         await answered(connection.set(`${QUEUE}:cancelled:${run}`, 1, 'EX', 86_400));
         throw new Cancelled();
       }

@@ -1,8 +1,9 @@
 /** The working side of a farm. It cooks in worker threads, so its own thread is always free to keep its job's lock. */
 import { DelayedError, type Job, Queue, UnrecoverableError, WaitingChildrenError, Worker } from 'bullmq';
-import type { CookOptions, CookReport, Runtime } from '../../graph-runtime/cook/api.ts';
+import type { CookOptions, CookReport, Runtime, Shard } from '../../graph-runtime/cook/api.ts';
 import { writersOf } from '../../graph-runtime/cook/graphRun.ts';
 import type { Graph, GraphNode } from '../../graph-runtime/document/types.ts';
+import { Cancelled } from '../../graph-runtime/errors.ts';
 import type { Registry } from '../../graph-runtime/node/registry.ts';
 import { EMPTY_REPORT, mergeReports } from '../batch/mergeReports.ts';
 import { createEngine, type EngineOptions, identityOf } from '../createEngine.ts';
@@ -18,6 +19,7 @@ import {
   workerName,
   workerNames,
 } from './jobs.ts';
+import { tileJobs } from './tileJobs.ts';
 
 /** A dead worker's job moves on after about this long. */
 const LOCK_MS = 6000;
@@ -25,8 +27,6 @@ const PROGRESS_MS = 500;
 const REFUSAL_DELAY_MS = 300;
 /** A worker that would take a refused job has this many turns to show up. */
 const PATIENT_REFUSALS = 6;
-const TILES_PER_JOB = 16;
-const LEAST_JOBS = 16;
 /** The first shard is never empty, so with this many it is one tile. */
 const ONE_TILE = { index: 1, count: 2 ** 30 };
 
@@ -48,9 +48,8 @@ function needsConsent({ type, version, graph, bypass }: GraphNode, registry: Reg
   );
 }
 
-function shardCount(prepared: CookReport): number {
-  const tiles = Math.max(0, ...Object.values(prepared.nodes).map((node) => node.tiles?.status.length ?? 0));
-  return Math.max(Math.min(tiles, LEAST_JOBS), Math.ceil(tiles / TILES_PER_JOB));
+function tileCount(prepared: CookReport): number {
+  return Math.max(0, ...Object.values(prepared.nodes).map((node) => node.tiles?.status.length ?? 0));
 }
 
 export async function startFarmWorker(url: string, options: FarmWorkerOptions): Promise<{ stop(): Promise<void> }> {
@@ -61,6 +60,7 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
   const stopping = new AbortController();
   let engine: Runtime | undefined;
 
+  const isCancelled = async (run: string): Promise<boolean> => (await connection.exists(`${QUEUE}:cancelled:${run}`)) > 0;
   const hasCommands = ({ nodes }: Graph): boolean => Object.values(nodes).some((node) => needsConsent(node, registry));
 
   async function cook(job: Taken, nodes: readonly string[] | undefined, extra: CookOptions): Promise<CookReport> {
@@ -75,9 +75,15 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
       job
         .updateProgress({ run, report: { ...cooking.report(), files: [] } } satisfies FarmProgress)
         .catch(() => undefined);
-    const timer = setInterval(tell, PROGRESS_MS);
+    const timer = setInterval(async () => {
+      await tell();
+      if (await isCancelled(run).catch(() => false)) cooking.close();
+    }, PROGRESS_MS);
     try {
       return await cooking.run(nodes);
+    } catch (error) {
+      if (error instanceof Cancelled && !stopping.signal.aborted) return EMPTY_REPORT;
+      throw error;
     } finally {
       clearInterval(timer);
       cooking.close();
@@ -96,15 +102,16 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
 
   async function spread(job: Taken, token: string): Promise<void> {
     if (!job.data.spread) {
-      const count = shardCount(mergeReports(Object.values(await job.getChildrenValues<CookReport>())));
+      const tiles = tileCount(mergeReports(Object.values(await job.getChildrenValues<CookReport>())));
+      const workers = (await workerNames(queue)).filter((name) => name.startsWith(identity)).length;
       const parent = { id: job.data.run, queue: job.queueQualifiedName };
-      const shardJob = (index: number) => ({
+      const shardJob = ({ index, count }: Shard) => ({
         name: 'tiles',
         data: { ...job.data, refusals: 0, shard: { index, count } },
         // A fixed id makes adding them safe to repeat. What a failed one left undone, `finish` does.
-        opts: { ...JOB_OPTIONS, parent, jobId: `${job.data.run}-${index}`, ignoreDependencyOnFailure: true },
+        opts: { ...JOB_OPTIONS, parent, jobId: `${job.data.run}-${index}-${count}`, ignoreDependencyOnFailure: true },
       });
-      await queue.addBulk(Array.from({ length: count }, (_, index) => shardJob(index + 1)));
+      await queue.addBulk(tileJobs(tiles, workers).map(shardJob));
       await job.updateData({ ...job.data, spread: true, refusals: 0 });
     }
     if (await job.moveToWaitingChildren(token)) throw new WaitingChildrenError();
@@ -116,7 +123,10 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
     if (allowCommands && !options.allowCommands && hasCommands(graph)) {
       await passOn(job, token, (name) => name === workerName(identity, true));
     }
-    const last = await cook(job, nodes, { allowCommands: allowCommands && options.allowCommands });
+    const last = await cook(job, nodes, {
+      allowCommands: allowCommands && options.allowCommands,
+      consentRemedy: allowCommands ? 'No worker allows it: start one with talus worker --allow-commands.' : undefined,
+    });
     const merged = mergeReports([
       last,
       ...Object.values(await job.getChildrenValues<CookReport>()).filter(({ ok }) => ok || !last.ok),
@@ -126,7 +136,7 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
 
   async function work(job: Taken, token = ''): Promise<CookReport> {
     const { run, graph, nodes = writersOf(graph, registry), shard = ONE_TILE } = job.data;
-    if (await connection.exists(`${QUEUE}:cancelled:${run}`)) return EMPTY_REPORT;
+    if (await isCancelled(run)) return EMPTY_REPORT;
     if (job.data.identity !== identity) {
       const refusal = `A worker refused the job: it is Talus ${identity}, and the job is from ${job.data.identity}.`;
       if (!job.data.refusals) options.log(refusal);

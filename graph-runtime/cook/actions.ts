@@ -66,9 +66,8 @@ async function perform({ cook, log }: NodeContext, action: Action): Promise<Writ
 export function requireConsent({ cook, log }: NodeContext): void {
   cook.acting.add(log.path);
   if (cook.options.allowCommands) return;
-  throw new Error(
-    'It acts outside Talus, so it needs your consent. If you trust this graph, cook with --allow-commands.',
-  );
+  const { consentRemedy = 'If you trust this graph, cook with --allow-commands.' } = cook.options;
+  throw new Error(`It acts outside Talus, so it needs your consent. ${consentRemedy}`);
 }
 
 export async function act(node: NodeContext, action: Action): Promise<void> {

@@ -69,6 +69,8 @@ export interface CookOptions {
   readonly shard?: Shard;
   /** Lets nodes run outside programs and copy files. */
   readonly allowCommands?: boolean;
+  /** What to tell the user when they are not allowed, if the usual flag would not help. */
+  readonly consentRemedy?: string;
   /** The graph file's folder, which files are read relative to. */
   readonly folder?: string;
   /** The folder that files are written relative to; `folder` by default. */

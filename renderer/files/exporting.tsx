@@ -88,9 +88,10 @@ function announce({ state }: ExportRun): void {
 }
 
 function writesFiles({ nodes }: Graph): boolean {
-  return Object.values(nodes).some(
-    ({ type, version, graph }) => getCatalogue().find(type, version)?.writesFiles || (graph && writesFiles(graph)),
-  );
+  return Object.values(nodes).some(({ type, version, graph }) => {
+    const found = getCatalogue().find(type, version);
+    return (found?.writesFiles && !found.onRequest) || (graph && writesFiles(graph));
+  });
 }
 
 interface ExportOptions {

@@ -9,7 +9,11 @@ export function formatTime(ms: number): string {
 }
 
 export function statusText(report: NodeReport | undefined): string {
-  if (!report || report.status === 'skipped') return '';
+  if (!report) return '';
+  // What a freeze holds matters more than how long it took to read.
+  const { state } = report.info;
+  if (report.status !== 'failed' && (state === 'frozen' || state === 'stale')) return state;
+  if (report.status === 'skipped') return '';
   return report.status === 'cooked' ? formatTime(report.ms) : report.status;
 }
 

@@ -1,10 +1,11 @@
-import { Download, LogIn } from 'lucide-react';
+import { Download, LogIn, Snowflake } from 'lucide-react';
 import { useMemo } from 'react';
 import { setParam } from '../../graph-runtime/document/edits/nodes.ts';
 import { paramSpecsOf } from '../../graph-runtime/document/params.ts';
 import { isExpression, own } from '../../graph-runtime/document/types.ts';
 import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
 import { Button } from '../controls/Button.tsx';
+import { bake } from '../files/baking.ts';
 import { runExports } from '../files/exporting.tsx';
 import { enter, rename } from '../network/actions.ts';
 import { familyStyle } from '../network/families.ts';
@@ -103,7 +104,12 @@ function NodePanel({ name }: { name: string }) {
             Go inside
           </Button>
         )}
-        {type?.writesFiles && (
+        {type?.onRequest && (
+          <Button tone="primary" icon={Snowflake} onClick={() => attempt(() => bake(path))}>
+            Bake
+          </Button>
+        )}
+        {type?.writesFiles && !type.onRequest && (
           <Button tone="primary" icon={Download} onClick={() => attempt(() => runExports({ nodes: [path] }))}>
             Export
           </Button>

@@ -114,3 +114,33 @@ test('a command is shown in full, and runs only after a yes', async () => {
   await page.getByRole('dialog', { name: 'Exported' }).waitFor();
   expect(readFileSync(join(folder, 'ran.txt'), 'utf8')).toBe('yes');
 });
+
+test('a freeze is baked by its button, holds, is marked stale, and is refreshed', async () => {
+  const nodes = {
+    flat: FLAT,
+    hills: { type: 'noise', inputs: { in: 'flat' } },
+    approved: { type: 'freeze', inputs: { in: 'hills' }, params: { folder: 'approved' } },
+  };
+  const graph = { nodes, layout: { display: 'approved' } };
+  const editor = await openPanels({ network: 420, spreadsheet: 400, parameters: 380 }, { graph });
+  const [network, parameters] = [editor.panel('network'), editor.panel('parameters')];
+  const baked = () => readFileSync(join(editor.folder, 'approved', 'height_x0_y0.tif'));
+  await editor.select('approved');
+  await expect.poll(textOf(parameters)).toContain('Nothing is frozen');
+  await parameters.getByRole('button', { name: 'Bake', exact: true }).click();
+  await expect.poll(textOf(network)).toContain('frozen');
+  const first = baked();
+
+  await editor.select('hills');
+  await parametersOf(editor).set('Amplitude', 7);
+  await editor.select('approved');
+  await expect.poll(textOf(network)).toContain('stale');
+  expect(await textOf(parameters)()).toContain('It is stale');
+  expect(baked().equals(first)).toBe(true);
+  await editor.page.screenshot({ path: '/tmp/tl/stale.png' });
+
+  await parameters.getByRole('button', { name: 'Bake', exact: true }).click();
+  await expect.poll(textOf(network)).toContain('frozen');
+  expect(await textOf(parameters)()).not.toContain('It is stale');
+  expect(baked().equals(first)).toBe(false);
+});

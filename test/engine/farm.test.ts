@@ -1,11 +1,15 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hash } from '../../graph-runtime/cache/hash.ts';
+import { tileJobs } from '../../engine/farm/tileJobs.ts';
+import { shareOf } from '../../graph-runtime/cook/workItems.ts';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
 import { runTalus, saveGraph, startTalus } from '../support/cook.ts';
-import { silentServer, startFarm } from '../support/farm.ts';
+import { PATIENTLY, silentServer, startFarm } from '../support/farm.ts';
+import { contentsOf } from '../support/folders.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { DAWDLE, smallWorld } from '../support/world.ts';
 
 const hills = {
   parameters: { seed: { type: 'int', value: 0 } },
@@ -15,11 +19,6 @@ const hills = {
     save: { type: 'export', inputs: { in: 'ground' }, params: { file: 'hills_{seed}.tif' } },
   },
 };
-
-function contentsOf(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
-  return Object.fromEntries(files.map((name) => [name, hash(readFileSync(join(folder, name)))]));
-}
 
 function cookOnFarm(url, graph, ...flags) {
   const out = scratchFolder();
@@ -44,6 +43,16 @@ function cookLocally(graph, ...flags) {
   return contentsOf(out);
 }
 
+test('a map’s jobs hold every tile once, and none is large', () => {
+  const property = fc.property(fc.nat(3000), fc.nat(100), (count, workers) => {
+    const tiles = Array.from({ length: count }, (_, tile) => tile);
+    const jobs = tileJobs(count, workers).map((shard) => shareOf(tiles, shard));
+    expect(jobs.flat().sort((first, second) => first - second)).toEqual(tiles);
+    expect(jobs.filter(({ length }) => length > 64)).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
 test('variations cooked on a farm equal local ones, and a worker stops cleanly', async (context) => {
   const farm = await startFarm(context);
   const worker = await farm.startWorker();
@@ -57,6 +66,41 @@ test('variations cooked on a farm equal local ones, and a worker stops cleanly',
   expect(contentsOf(out)).toEqual(cookLocally(graph, '--wedge', 'seed=1..3'));
   worker.child.kill('SIGTERM');
   expect((await worker.ended).status).toBe(0);
+});
+
+test('a tiled world survives a worker killed in mid-job, with the bytes of a local cook', async (context) => {
+  const farm = await startFarm(context);
+  const workers = await Promise.all([farm.startWorker(), farm.startWorker()]);
+  const graph = saveGraph(scratchFolder(), smallWorld(DAWDLE));
+  const cooking = cookOnFarm(farm.url, graph);
+  // The job with the slow corner.
+  const holder = () => workers.find(({ said }) => said().includes('tiles 4/4'));
+  await expect.poll(holder, { ...PATIENTLY, interval: 2 }).toBeDefined();
+  const victim = holder();
+  victim.child.kill('SIGKILL');
+  const local = cookLocally(graph);
+
+  const { status, out } = await cooking;
+  expect([status, contentsOf(out)]).toEqual([0, local]);
+  expect(workers.find((worker) => worker !== victim).said()).toContain('tiles 4/4');
+});
+
+test('a command runs only if the sender and the worker both allow it', async (context) => {
+  const farm = await startFarm(context);
+  const script = ['-e', 'require("fs").writeFileSync("ran.txt", "")'].map((value) => ({ value }));
+  const after = { type: 'command', inputs: { in: 'save' }, params: { program: process.execPath, arguments: script } };
+  const graph = saveGraph(scratchFolder(), { ...hills, nodes: { ...hills.nodes, after } });
+  async function expectRefusal(...flags) {
+    const { status, report, out } = await cookOnFarm(farm.url, graph, ...flags);
+    expect([status, readdirSync(out)]).toEqual([1, ['hills_0.tif']]);
+    return report.nodes.after.error;
+  }
+  await farm.startWorker();
+  expect(await expectRefusal('--allow-commands')).toContain('talus worker --allow-commands');
+  await farm.startWorker('--allow-commands');
+  expect(await expectRefusal()).toContain('cook with --allow-commands');
+  const { status, out } = await cookOnFarm(farm.url, graph, '--allow-commands');
+  expect([status, existsSync(join(out, 'ran.txt'))]).toEqual([0, true]);
 });
 
 test('a worker of another build refuses a job, and leaves it for one that fits', async (context) => {
