@@ -60,7 +60,8 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
   const stopping = new AbortController();
   let engine: Runtime | undefined;
 
-  const isCancelled = async (run: string): Promise<boolean> => (await connection.exists(`${QUEUE}:cancelled:${run}`)) > 0;
+  const isCancelled = async (run: string): Promise<boolean> =>
+    (await connection.exists(`${QUEUE}:cancelled:${run}`)) > 0;
   const hasCommands = ({ nodes }: Graph): boolean => Object.values(nodes).some((node) => needsConsent(node, registry));
 
   async function cook(job: Taken, nodes: readonly string[] | undefined, extra: CookOptions): Promise<CookReport> {

@@ -20,7 +20,10 @@ export function tileJobs(tiles: number, workers: number): Shard[] {
   const laneCount = Math.min(Math.max(workers, 1), Math.ceil(tiles / 2));
   const runs = Math.max(2, Math.ceil(tiles / laneCount / MOST_TILES));
   const lanes = Array.from({ length: laneCount }, (_, lane) => {
-    const shards = Array.from({ length: runs }, (_, run) => ({ index: lane * runs + run + 1, count: laneCount * runs }));
+    const shards = Array.from({ length: runs }, (_, run) => ({
+      index: lane * runs + run + 1,
+      count: laneCount * runs,
+    }));
     return [...shards.slice(0, -1), ...tapered(shards[runs - 1], tiles)];
   });
   return lanes[0].flatMap((_, step) => lanes.map((lane) => lane[step]));

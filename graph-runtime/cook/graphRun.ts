@@ -6,6 +6,7 @@ import { hashJson } from '../cache/hash.ts';
 import { allInOrder, inParallel } from '../concurrency.ts';
 import type { DataKind } from '../data/field.ts';
 import { type Finding, resolveParams, structureFindings } from '../document/check.ts';
+import { sameJson } from '../document/nesting.ts';
 import { lookUp, type Scope } from '../document/params.ts';
 import { type Graph, type GraphNode, own } from '../document/types.ts';
 import {
@@ -31,7 +32,7 @@ interface PlannedNode {
   /** The wires that it reads, by port. */
   readonly wires: Wires;
   /** Its type and parameters, and the files that it looked for. */
-  readonly settings: unknown;
+  settings(): unknown;
 }
 
 type Wires = Readonly<Record<string, readonly string[]>>;
@@ -53,6 +54,11 @@ interface Shape {
   readonly writers: readonly string[];
   readonly findings: Map<string, readonly Finding[]>;
   readonly inner: Map<string, Shape>;
+}
+
+/** Defaults are left out, so that a release which adds a parameter makes no bake stale. */
+function changed(params: Params, type: NodeType): unknown {
+  return Object.entries(params).filter(([name, value]) => !sameJson(value, own(type.params, name)?.default));
 }
 
 function shapeOf(graph: Graph, catalogue: Catalogue): Shape {
@@ -167,7 +173,7 @@ export class GraphRun {
       const planned = this.ready.get(name);
       const inside = this.passes.get(name)?.at(-1);
       const results = inside && [...boundaryOf(inside.scope.graph, 'output')].map(([port, node]) => [port, [node]]);
-      return [planned?.settings, numbered(planned?.wires), results && inside.recipeOf(Object.fromEntries(results))];
+      return [planned?.settings(), numbered(planned?.wires), results && inside.recipeOf(Object.fromEntries(results))];
     });
     return hashJson([numbered(wires), steps]);
   }
@@ -244,7 +250,7 @@ export class GraphRun {
       outputs: Object.fromEntries(order.map((port) => [port, own(outputs, port)])),
       write: definition.write?.bind(definition, inputs as never, params, planner),
       wires,
-      settings: [type.type, type.version, definition.revision, params, fingerprints.toSorted()],
+      settings: () => [type.type, type.version, definition.revision, changed(params, type), fingerprints.toSorted()],
     };
   }
 
@@ -255,7 +261,7 @@ export class GraphRun {
     if (wire === undefined) throw new Error('It is bypassed, and has no input to pass on.');
     const flow = await this.flowOf(wire);
     const passedOn = Object.fromEntries(Object.keys(outputs).map((port) => [port, flow]));
-    return { outputs: passedOn, wires: { in: [wire] }, settings: 'bypassed' };
+    return { outputs: passedOn, wires: { in: [wire] }, settings: () => 'bypassed' };
   }
 
   private async paramsOf(name: string, type: NodeType, definition: NodeDefinition): Promise<Params> {

@@ -34,8 +34,8 @@ export type Sampler = (x: number, y: number, z: number) => number;
 
 /** A field as a stage sees it: any window can be asked for, and only the blocks that were read enter the key. */
 export interface FieldReader extends FieldInfo {
-  /** `layers` defaults to all of them. */
-  read(window: Window, layers?: readonly string[], outside?: Outside): Promise<Samples>;
+  /** `layers` defaults to all of them. Arrays of the right length are taken from `spares` and written over. */
+  read(window: Window, layers?: readonly string[], outside?: Outside, spares?: Float32Array[]): Promise<Samples>;
   /** One layer whole. Refused, with the remedy, when it would not fit. */
   readAll(layer: string): Promise<Float32Array>;
   /** Streams windows in order, cooking ahead in parallel. Each one's arrays are valid until the next is taken. */

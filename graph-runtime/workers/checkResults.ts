@@ -4,9 +4,10 @@ import { type Attribute, componentsOf, isFloatAttribute } from '../data/attribut
 import type { Samples } from '../data/field.ts';
 import { countOf, DOMAINS, type Domain, type Geometry } from '../data/geometry.ts';
 import { sampleCount, xAt, yAt, zAt } from '../data/lattice.ts';
-import { cropValues } from '../data/sampling.ts';
+import { copyOverlap } from '../data/sampling.ts';
 import type { BlockLayers } from '../node/stage.ts';
 import type { BlockValues, StageWork } from './job.ts';
+import type { ScratchArrays } from './scratchArrays.ts';
 
 /** The index of the first value that is not finite, or -1. Shared arrays were checked when they were made. */
 function firstNotFinite(values: Float32Array): number {
@@ -40,6 +41,7 @@ export function checkedLayers(
   layers: BlockLayers,
   { lattice, window, writes = [] }: NonNullable<StageWork['block']>,
   input: Samples | undefined,
+  scratch: ScratchArrays,
 ): Record<string, BlockValues> {
   const check = (name: string): BlockValues => {
     const given = Object.hasOwn(layers, name) ? layers[name] : undefined;
@@ -49,7 +51,8 @@ export function checkedLayers(
       throw new Error(`The layer "${name}" came out as ${Math.fround(given)}.`);
     }
     const padded = given.length !== sampleCount(window) && input?.window && given.length === sampleCount(input.window);
-    const values = padded ? cropValues(given, input.window, window) : given;
+    const values = padded ? scratch.take(sampleCount(window)) : given;
+    if (padded) copyOverlap(given, input.window, values, window);
     if (values.length !== sampleCount(window)) throw new Error(`The layer "${name}" does not fit its block.`);
     if (isLevel(values)) return values[0];
     const index = firstNotFinite(values);

@@ -20,7 +20,7 @@ export function createFieldReader(info: FieldInfo, source: BlockSource, wait: Wa
 
   return {
     ...info,
-    read: (window, layers, outside) => wait(fetch(window, layers, outside)),
+    read: (window, layers, outside, spares) => wait(fetch(window, layers, outside, spares)),
     readAll: async (layer) => layerOf(await wait(fetch(wholeWindow(info.lattice), [layer])), layer),
     blockWindows: () => Array.from({ length: sampleCount(grid) }, (_, block) => blockWindow(grid, block)),
 

@@ -98,7 +98,7 @@ async function runStage(work: StageWork, stage: AnyStage, job: Job, host: Host):
     // Awaiting a plain result would let another job run first, on this one's clock and in its kernel's memory.
     const made = ((running instanceof Promise ? await running : running) ?? {}) as Record<string, never>;
     const ms = clock.elapsed();
-    const results = block?.writes ? checkedLayers(made, block, inputs.in as Samples | undefined) : made;
+    const results = block?.writes ? checkedLayers(made, block, inputs.in as Samples | undefined, scratch) : made;
     checkGeometries(results);
     const hashed = work.cutoff ? Object.entries(results).map(([name, value]) => [name, hashValue(value)]) : undefined;
     const output = await share({ results, notes: notes(), ids: hashed && Object.fromEntries(hashed) }, job, host);

@@ -5,7 +5,7 @@
 
 /** Results this large are copied into shared memory, so they never leave with the job. */
 const LEAST_LENGTH = 4096;
-const MOST_SPARE_BYTES = 16 * 2 ** 20;
+const MOST_SPARE_BYTES = 32 * 2 ** 20;
 
 const spares: Float32Array[] = [];
 

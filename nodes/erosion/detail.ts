@@ -2,7 +2,7 @@
 import type { Lattice } from '../../graph-runtime/data/lattice.ts';
 import { pow } from '../../graph-runtime/maths/elementary.ts';
 import { cutGullies, GULLY_REACH, type Gullies } from './gullies.ts';
-import { cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
+import { type Allocate, cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
 import { type CoarseLand, refine } from './refine.ts';
 import { slide } from './slide.ts';
 import { weatheringRates } from './valleys.ts';
@@ -21,21 +21,21 @@ const FAN_CUT = 0.35;
 const LEAST_FLOW = 0.3;
 
 /** How hard water works on each sample: less on hard rock, on sediment and on talus. */
-function gulliesOn(land: Land, ground: Ground, settings: ErosionSettings, scale: number): Gullies {
+function gulliesOn(land: Land, ground: Ground, settings: ErosionSettings, scale: number, allocate: Allocate): Gullies {
   const { flow, sediment, debris } = land;
   const { softness, rain } = ground;
   const perCell = 1 / cellSize(ground);
   const vigour = Math.min(1, 2 * settings.strength);
   const cut = CUT * settings.gullies * pow(FADE, scale - 1);
-  const cuts = variation(ground, 'gullies', settings.seed);
-  const retreats = new Float32Array(flow.length);
+  const cuts = variation(ground, 'gullies', settings.seed, allocate(flow.length));
+  const retreats = allocate(flow.length);
   for (let sample = 0; sample < flow.length; sample++) {
     const bare = 1 / (1 + 4 * sediment[sample] * perCell);
     const power = (vigour * softness[sample]) / (1 + 4 * debris[sample] * perCell);
     retreats[sample] = RETREAT * power * bare * rain[sample];
     cuts[sample] = cut * power * (1 + cuts[sample]) * (FAN_CUT + (1 - FAN_CUT) * bare);
   }
-  const rivers = new Float32Array(flow.length);
+  const rivers = allocate(flow.length);
   for (let sample = 0; sample < flow.length; sample++) rivers[sample] = flow[sample] * perCell * perCell;
   return { rain, retreats, cuts, rivers };
 }
@@ -50,13 +50,19 @@ function takeRivers(flow: Float32Array, rivers: Float32Array, { columns, rows, s
 }
 
 /** `scale` counts the levels below the working level, from 1. */
-export function addDetail(coarse: CoarseLand, ground: Ground, settings: ErosionSettings, scale: number): Land {
-  const land = refine(coarse, ground, settings.seed, scale);
+export function addDetail(
+  coarse: CoarseLand,
+  ground: Ground,
+  settings: ErosionSettings,
+  scale: number,
+  allocate: Allocate,
+): Land {
+  const land = refine(coarse, ground, settings.seed, scale, allocate);
   const grid = gridOf(ground);
-  const gullies = gulliesOn(land, ground, settings, scale);
+  const gullies = gulliesOn(land, ground, settings, scale, allocate);
   cutGullies(grid, land.height, gullies);
   takeRivers(land.flow, gullies.rivers, ground.lattice);
-  const weathering = weatheringRates(ground, settings);
+  const weathering = weatheringRates(ground, settings, allocate);
   slide(grid, land.height, { loose: land.debris, weathering, restingSlope: settings.talusSlope, steps: SLIDE_STEPS });
   return land;
 }

@@ -65,11 +65,11 @@ interface DetailInputs {
 
 export const detailStage = blockStage<DetailInputs, { settings: ErosionSettings; scale: number }>(
   'erode.detail',
-  (_block, inputs, { settings, scale }) => {
+  (_block, inputs, { settings, scale }, { scratch }) => {
     const { coarseHeight, coarseCover, coarseOriginal } = inputs;
     const [flow, sediment, debris] = ['flow', 'sediment', 'debris'].map((name) => layerOf(coarseCover, name));
     const land: Land = { height: layerOf(coarseHeight, 'height'), flow, sediment, debris };
     const coarse = { ...land, window: coarseHeight.window, original: layerOf(coarseOriginal, 'height') };
-    return { ...addDetail(coarse, groundOf(inputs.in, inputs.conditions), settings, scale) };
+    return { ...addDetail(coarse, groundOf(inputs.in, inputs.conditions), settings, scale, scratch) };
   },
 );

@@ -37,6 +37,10 @@ export interface Land {
   readonly debris: Float32Array;
 }
 
+/** Gives an array that may hold old values. */
+export type Allocate = (length: number) => Float32Array;
+export const afresh: Allocate = (length) => new Float32Array(length);
+
 export const LAND_LAYERS = ['height', 'flow', 'sediment', 'debris'] as const;
 
 export const gridOf = ({ lattice, window }: Patch): Grid => ({
@@ -61,9 +65,9 @@ const VARIATIONS = {
 };
 
 /** Real ground is never even. Noise from -1 to 1, at the scale of the patch's cells, stands in for what varies. */
-export function variation(patch: Patch, use: keyof typeof VARIATIONS, seed: number): Float32Array {
+export function variation(patch: Patch, use: keyof typeof VARIATIONS, seed: number, into?: Float32Array): Float32Array {
   const { cells, octaves } = VARIATIONS[use];
   const featureSize = cells * cellSize(patch);
   const own = hashInts(seed, Object.keys(VARIATIONS).indexOf(use), Math.round(featureSize * 64));
-  return noiseOnWindow({ featureSize, octaves, seed: own }, patch.lattice, patch.window);
+  return noiseOnWindow({ featureSize, octaves, seed: own }, patch.lattice, patch.window, into);
 }

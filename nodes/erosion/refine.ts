@@ -3,7 +3,7 @@ import type { Window } from '../../graph-runtime/data/lattice.ts';
 import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import { addressesOf } from '../kernels/loadKernel.ts';
 import { erosionKernel } from './erosionKernel.ts';
-import { cellSize, type Ground, type Land, variation } from './land.ts';
+import { afresh, cellSize, type Ground, type Land, variation } from './land.ts';
 
 export interface CoarseLand extends Land {
   readonly window: Window;
@@ -37,7 +37,7 @@ function pack(coarse: CoarseLand, window: Window, packed: Float32Array, flows: F
 }
 
 /** `scale` counts the levels by which the ground is finer than the working level. */
-export function refine(coarse: CoarseLand, ground: Ground, seed: number, scale: number): Land {
+export function refine(coarse: CoarseLand, ground: Ground, seed: number, scale: number, allocate = afresh): Land {
   const { window } = ground;
   const under = {
     ...window,
@@ -46,12 +46,14 @@ export function refine(coarse: CoarseLand, ground: Ground, seed: number, scale: 
     columns: (window.columns >> 1) + 1 + 2 * REFINE_REACH,
     rows: (window.rows >> 1) + 1 + 2 * REFINE_REACH,
   };
-  const given = [ground.original, ...(['bendX', 'bendZ', 'crags'] as const).map((use) => variation(ground, use, seed))];
   const { exports, scratch } = erosionKernel();
   const coarseCount = under.columns * under.rows;
   const [packed, flows, ...fine] = scratch(4 * coarseCount, coarseCount, ...Array(10).fill(ground.original.length));
   pack(coarse, under, packed, flows);
-  for (const [index, values] of given.entries()) fine[index].set(values);
+  fine[0].set(ground.original);
+  for (const [index, use] of (['bendX', 'bendZ', 'crags'] as const).entries()) {
+    variation(ground, use, seed, fine[1 + index]);
+  }
 
   const [original, bendX, bendZ, crags, wear, flow, land, nextLayer] = addressesOf(fine);
   const plane = nextLayer - land;
@@ -63,5 +65,10 @@ export function refine(coarse: CoarseLand, ground: Ground, seed: number, scale: 
   exports.magnify(...source, ...place, bendX, bendZ, BEND, coverBend, cell, land, plane, flow, wear);
   exports.restoreDetail(land, plane, original, crags, wear, 4 * ground.original.length, cell, CRAGS, GRAIN);
   const [, , , , , flowValues, height, , sediment, debris] = fine;
-  return { height: height.slice(), flow: flowValues.slice(), sediment: sediment.slice(), debris: debris.slice() };
+  const copyOf = (values: Float32Array): Float32Array => {
+    const copy = allocate(values.length);
+    copy.set(values);
+    return copy;
+  };
+  return { height: copyOf(height), flow: copyOf(flowValues), sediment: copyOf(sediment), debris: copyOf(debris) };
 }

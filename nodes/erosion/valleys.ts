@@ -3,7 +3,7 @@ import { latticeAtLevel, wholeWindow } from '../../graph-runtime/data/lattice.ts
 import { copyOverlap, cropValues } from '../../graph-runtime/data/sampling.ts';
 import { cutChannels, depositLoad, siltHollows } from './deposition.ts';
 import { accumulateFlow, type Drainage, routeFlow } from './flowRouting.ts';
-import { cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
+import { afresh, cellSize, type ErosionSettings, type Ground, gridOf, type Land, variation } from './land.ts';
 import { priorityFlood } from './priorityFlood.ts';
 import { refine } from './refine.ts';
 import { slide } from './slide.ts';
@@ -33,8 +33,12 @@ const CARRYING_SLOPE = 0.6;
 const FLOOR_SLOPE = 0.008;
 const FLAT_SLOPE = 1e-9;
 
-export function weatheringRates({ softness }: Ground, { weathering }: ErosionSettings): Float32Array {
-  const rates = new Float32Array(softness.length);
+export function weatheringRates(
+  { softness }: Ground,
+  { weathering }: ErosionSettings,
+  allocate = afresh,
+): Float32Array {
+  const rates = allocate(softness.length);
   for (let sample = 0; sample < rates.length; sample++) rates[sample] = softness[sample] * weathering * weathering;
   return rates;
 }

@@ -50,13 +50,14 @@ function wetnessOf(flow: Float32Array): Float32Array {
 
 export const climateStage = blockStage(
   'climate.layers',
-  ({ lattice, window }, inputs: { in: Samples }, settings: Climate) => {
+  ({ lattice, window }, inputs: { in: Samples }, settings: Climate, context) => {
     const { lapseRate, temperatureVariation, moistureVariation, riverMoisture } = settings;
     const regions = (salt: number) =>
       noiseOnWindow(
         { featureSize: settings.regionSize, octaves: 2, seed: hashInts(settings.seed, salt, 7) },
         lattice,
         window,
+        context.scratch(window.columns * window.rows),
       );
     const [temperature, moisture] = [regions(0), regions(1)];
     const heights = layerOf(inputs.in, 'height');

@@ -100,19 +100,17 @@ function survey({ lattice, window }: Block, { ground, tested }: CoverInputs, cov
   const flow = layers.get('flow');
   if (flow) kernel.measureWetness(flow.byteOffset, wet.byteOffset, count);
   const { patchSize, seed } = cover;
-  broad.set(
-    noiseOnWindow(
-      { featureSize: patchSize, octaves: 3, lacunarity: 2.3, persistence: 0.6, seed: hashInts(seed, 1) },
-      lattice,
-      window,
-    ),
+  noiseOnWindow(
+    { featureSize: patchSize, octaves: 3, lacunarity: 2.3, persistence: 0.6, seed: hashInts(seed, 1) },
+    lattice,
+    window,
+    broad,
   );
-  fine.set(
-    noiseOnWindow(
-      { featureSize: patchSize / 10, octaves: 3, persistence: 0.85, seed: hashInts(seed, 2) },
-      lattice,
-      window,
-    ),
+  noiseOnWindow(
+    { featureSize: patchSize / 10, octaves: 3, persistence: 0.85, seed: hashInts(seed, 2) },
+    lattice,
+    window,
+    fine,
   );
   const layer = (name: string): Float32Array => layers.get(name) ?? zero;
   return { kernel, count, add, layer, slope, hollow, broad, fine, wet, score, left, tone, beds, channels, weights };
@@ -195,7 +193,7 @@ function shadeColours(site: Survey, { variation }: Look): void {
   for (const channel of site.channels) site.kernel.shade(channel.byteOffset, shades.byteOffset, site.count);
 }
 
-export const coverStage = blockStage('cover.lay', (block, inputs: CoverInputs, cover: Cover) => {
+export const coverStage = blockStage('cover.lay', (block, inputs: CoverInputs, cover: Cover, context) => {
   const { names, rules, look } = cover;
   const site = survey(block, inputs, cover);
   const { kernel, count, score, left, weights } = site;
@@ -221,5 +219,7 @@ export const coverStage = blockStage('cover.lay', (block, inputs: CoverInputs, c
   if (look && look.variation > 0) shadeColours(site, look);
   const results = [...weights, ...(look ? site.channels : [])];
   const written = [...names, ...COLOUR_LAYERS];
-  return Object.fromEntries(results.map((values, index) => [written[index], values.slice()]));
+  const copies = results.map(() => context.scratch(count));
+  for (const [index, values] of results.entries()) copies[index].set(values);
+  return Object.fromEntries(copies.map((values, index) => [written[index], values]));
 });

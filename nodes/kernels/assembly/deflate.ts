@@ -20,7 +20,8 @@ export function tokenise(data: usize, length: usize, distance: usize, tokens: us
   for (let at = data; at < end; next += 2) {
     let token = <usize>load<u8>(at);
     // A run of fewer than 8 saves little, and looking for one makes the branch hard to predict.
-    const repeats = at - data >= distance && load<u64>(at) === load<u64>(at - distance);
+    // What lies beyond the end is left from other data, and must not decide.
+    const repeats = at - data >= distance && at + 8 <= end && load<u64>(at) === load<u64>(at - distance);
     const run: usize = repeats ? runAt(at, end, distance) : 0;
     if (run >= SHORTEST_RUN) {
       token = 256 + run - SHORTEST_RUN;

@@ -73,7 +73,11 @@ export const writeTile = writeStage<{ field: FieldReader; points?: TilePoints },
     const window = { ...tileWindow(tiling, tile), columns: side, rows: side };
     const wider = growWindow(field.lattice, window, images.some(({ kind }) => kind === 'normals') ? 1 : 0);
     const others = field.layers.filter((layer) => layer !== 'height');
-    const [around, samples] = await Promise.all([readHeights(field, layout, wider), field.read(window, others)]);
+    const spares = others.map(() => context.scratch(side * side));
+    const [around, samples] = await Promise.all([
+      readHeights(field, layout, wider),
+      field.read(window, others, 'clamp', spares),
+    ]);
     const heights = cropValues(around, wider, window);
     const found = range && rangeOf(heights);
     if (found && !fitsIn(found, range)) throw new Error(describeMisfit(found, range));

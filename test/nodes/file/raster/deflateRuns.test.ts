@@ -44,3 +44,11 @@ test('a PNG of several batches holds its pixels, and does not depend on how its 
   expect(Buffer.from(decode(png, { checkCrc: true }).data.buffer).equals(Buffer.from(pixels.buffer))).toBe(true);
   expect(png.equals(await encodeIn(25))).toBe(true);
 });
+
+test('the bytes do not depend on what was deflated before', () => {
+  const after = (earlier) => {
+    new RunDeflater(1).deflate(new Uint8Array(64).fill(earlier), true);
+    return new RunDeflater(1).deflate(Uint8Array.of(1, 2, 3, 7, 7, 7, 7, 7), true);
+  };
+  expect(after(7)).toEqual(after(9));
+});
