@@ -1,5 +1,6 @@
-// examples/world.talus at 40 x 40 tiles of 513², each cook a whole process. TALUS_BENCH_TILES=12 makes it smaller.
-import { readFileSync } from 'node:fs';
+// examples/world.talus at 40 x 40 tiles of 513², with ten million trees. Each cook is a whole process.
+// TALUS_BENCH_TILES=12 makes it smaller.
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
 import type { Row } from '../measure.ts';
@@ -27,6 +28,12 @@ const cookCold = (setup: Setup): Promise<CookRun> => inScratchFolder((folder) =>
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const square = (tiles: number): string => `${tiles} x ${tiles}`;
+
+function countTrees(folder: string): number {
+  const tables = join(folder, 'out', 'out', 'world', 'points');
+  const rowsOf = (name: string): number => readFileSync(join(tables, name), 'latin1').trimEnd().split('\n').length - 1;
+  return readdirSync(tables).reduce((sum, name) => sum + rowsOf(name), 0);
+}
 
 /** Each edit is made on top of the one before. */
 function edits(): [string, string][] {
@@ -74,7 +81,7 @@ async function largeRows(folder: string, small: CookRun): Promise<Row[]> {
   const cores = (cold.cpuMs / cold.wallMs).toFixed(2);
   return [
     {
-      work: `a world of ${square(LARGE)} tiles of 513², peak resident size`,
+      work: `a world of ${square(LARGE)} tiles of 513² with ${countTrees(folder).toLocaleString('en-US')} trees, peak resident size`,
       against: 'the budget',
       ours: cold.peakMiB,
       theirs: 2048,

@@ -56,6 +56,7 @@ namespace Talus
             var root = scene.GetRootGameObjects().FirstOrDefault(found => found.name == map.Name);
             if (root == null) root = new GameObject(map.Name);
             var layers = map.SplatLayers.Select(name => LayerNamed(name, folder)).ToArray();
+            var prefabs = new TalusPrefabs();
             try
             {
                 for (var tile = 0; tile < map.SizeX * map.SizeY; tile++)
@@ -63,7 +64,9 @@ namespace Talus
                     int x = tile % map.SizeX, y = tile / map.SizeX;
                     var progress = (float)tile / (map.SizeX * map.SizeY);
                     if (EditorUtility.DisplayCancelableProgressBar("Talus", TileName(map, x, y), progress)) break;
-                    Place(map, x, y, BuildData(map, x, y, layers, folder), root.transform);
+                    var terrain = Place(map, x, y, BuildData(map, x, y, layers, folder), root.transform);
+                    if (!string.IsNullOrEmpty(map.Points))
+                        prefabs.Place(TalusPoint.ReadAll(map.FileOf(map.Points, x, y)), terrain);
                 }
             }
             finally
