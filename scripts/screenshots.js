@@ -25,6 +25,8 @@ const command = new Command('node scripts/screenshots.js')
     'viewport options, such as {"sky":true,"sunHeight":12,"colourBy":{"name":"flow"}}',
     JSON.parse,
   )
+  .option('--walk <x,y,z,east,up,south>', 'stands a walker at a place, facing along a direction', numbers)
+  .option('--lights <right,up,...>', 'has the walker throw a light for each pair of angles', numbers)
   .option('--quality <name>', 'low, medium or high', 'high')
   .option('--theme <name>', 'dark or light', 'dark')
   .parse();
@@ -62,6 +64,24 @@ function arrange({ node, camera, target, options, editor }) {
   if (node) talus.document.setState({ selection: [node] });
 }
 
+/** Runs in the page. @param {import('commander').OptionValues} wanted */
+function stand({ walk: [x, y, z, east, up, south], lights = [] }) {
+  const walk = Object(window).talusViewport.currentWalk();
+  walk.goTo({ x, y, z }, { x: east, y: up, z: south });
+  for (let light = 0; light < lights.length; light += 2) {
+    walk.turn(lights[light], lights[light + 1]);
+    walk.press('throw');
+    walk.release('throw');
+    walk.turn(-lights[light], -lights[light + 1]);
+  }
+}
+
+/** Runs in the page. */
+function hasLanded() {
+  const { walker, lamps } = Object(window).talusViewport.walk.getState();
+  return walker.grounded && lamps.every((/** @type {object} */ lamp) => !('flight' in lamp));
+}
+
 /** @param {import('playwright-core').Page} page @param {string} address @param {string} path */
 async function photograph(page, address, path) {
   page.setDefaultTimeout(600_000);
@@ -78,6 +98,12 @@ async function photograph(page, address, path) {
   // The camera is framed with the first picture, and it is a waste to finish that one.
   await page.locator(`${SETTLED}, .viewport-picture[data-showing]:not([data-showing=""])`).first().waitFor();
   await page.evaluate(arrange, flags);
+  if (flags.walk) {
+    await page.locator(SETTLED).first().hover();
+    await page.keyboard.press('Shift+F');
+    await page.evaluate(stand, flags);
+    await page.waitForFunction(hasLanded);
+  }
   await page.locator(SETTLED).first().waitFor();
   for (const problem of await page.locator('.viewport-error').allTextContents()) {
     console.error(problem);

@@ -34,7 +34,7 @@ import type { View } from './View.ts';
 import { WALK_COMMANDS } from './walk/commands.ts';
 import { useWalk } from './walk/state.ts';
 
-function SunButton() {
+function SunButton({ view }: { view: View }) {
   const [anchor, setAnchor] = useState<Element>();
   const { sunBearing, sunHeight } = useOptions();
   const { setState } = useOptions;
@@ -53,7 +53,7 @@ function SunButton() {
           <Slider
             label="Height"
             unit="°"
-            range={[1, 89]}
+            range={[view.lowestSun, 89]}
             value={sunHeight}
             onChange={(value) => setState({ sunHeight: value })}
           />
@@ -145,7 +145,7 @@ export function Toolbar({ view }: { view: View }) {
         icon={Eye}
         items={menu(['grid', 'points', 'pointNumbers', 'primitiveNumbers', 'normals'], ['vectors.'], ['markers.'])}
       />
-      <SunButton />
+      <SunButton view={view} />
     </div>
   );
 }

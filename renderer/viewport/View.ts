@@ -116,12 +116,19 @@ export class View {
     const { bounds, look } = this.cast;
     const lens = createLens(useOrbit.getState(), clientWidth || 1, clientHeight || 1, bounds, useWalk.getState().eye);
     const quality = chooseQuality(this.stage.inSoftware);
-    return { lens, options: useOptions.getState(), quality, look, time: this.clock.time };
+    const chosen = useOptions.getState();
+    const options = chosen.sunHeight < this.lowestSun ? { ...chosen, sunHeight: this.lowestSun } : chosen;
+    return { lens, options, quality, look, time: this.clock.time };
   }
 
   /** Whether the cast has caught up with the document. The picture may still be on its way. */
   get isCurrent(): boolean {
     return !this.cast.busy && cooksAlike(useCook.getState().cook?.request.graph, useDocument.getState().document);
+  }
+
+  /** In degrees. A planet can be lit from below. */
+  get lowestSun(): number {
+    return this.cast.look.planet ? -89 : 1;
   }
 
   get animates(): boolean {

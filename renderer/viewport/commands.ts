@@ -48,11 +48,11 @@ function move(
   return { id, title, shortcut, run: () => useOrbit.setState(change) };
 }
 
-function moveSun(id: string, title: string, shortcut: string, around: number, up: number): Command {
+function moveSun(view: View, id: string, title: string, shortcut: string, around: number, up: number): Command {
   const run = () =>
-    setOptions(({ sunBearing, sunHeight }) => ({
+    setOptions(({ sunBearing }) => ({
       sunBearing: (sunBearing + around + 360) % 360,
-      sunHeight: MathUtils.clamp(sunHeight + up, 1, 89),
+      sunHeight: MathUtils.clamp(view.frame.options.sunHeight + up, view.lowestSun, 89),
     }));
   return { id, title, shortcut, run };
 }
@@ -121,10 +121,6 @@ const LOOK: readonly Command[] = [
   moveSlice('sliceBack', 'Move the slice back', 'PageDown', -1),
   moveSlice('sliceOn', 'Move the slice on', 'PageUp', 1),
   toggle('pinned', 'Keep the displayed node on screen', 'K'),
-  moveSun('sunLeft', 'Turn the sun anticlockwise', 'Shift+L', -15, 0),
-  moveSun('sunRight', 'Turn the sun clockwise', 'L', 15, 0),
-  moveSun('sunUp', 'Raise the sun', 'H', 0, 5),
-  moveSun('sunDown', 'Lower the sun', 'Shift+H', 0, -5),
   ...['automatic', ...Object.keys(QUALITIES)].map((quality) => ({
     id: `quality.${quality}`,
     title: `${quality[0].toUpperCase()}${quality.slice(1)} picture quality`,
@@ -210,6 +206,10 @@ export function viewportCommands(view: View): Command[] {
     },
     ...CAMERA,
     ...LOOK,
+    moveSun(view, 'sunLeft', 'Turn the sun anticlockwise', 'Shift+L', -15, 0),
+    moveSun(view, 'sunRight', 'Turn the sun clockwise', 'L', 15, 0),
+    moveSun(view, 'sunUp', 'Raise the sun', 'H', 0, 5),
+    moveSun(view, 'sunDown', 'Lower the sun', 'Shift+H', 0, -5),
     ...toolCommands(view),
     ...attributeCommands(view),
   ].map((command) => ({ ...command, id: `viewport.${command.id}`, scope: 'viewport' }));

@@ -76,10 +76,18 @@ export function inspectsElements({
   normals,
   markers,
   vectors,
+  colourBy,
 }: Options): boolean {
   const picks = tool === 'points' || tool === 'primitives';
   return (
-    picks || points || pointNumbers || primitiveNumbers || normals || markers !== undefined || vectors !== undefined
+    picks ||
+    typeof colourBy === 'object' ||
+    points ||
+    pointNumbers ||
+    primitiveNumbers ||
+    normals ||
+    markers !== undefined ||
+    vectors !== undefined
   );
 }
 

@@ -20,6 +20,8 @@ export interface Subject {
   readonly measuresSlope?: boolean;
   /** The look nodes that the main subject came through. */
   readonly look?: LookNodes;
+  /** Whether it was meshed from a volume, so that its `depth` tells how far underground it lies. */
+  readonly isFromVolume?: boolean;
 }
 
 export interface Whereabouts {
@@ -63,6 +65,7 @@ function subjectIn(scope: Scope, path: readonly string[], name: string, role: Su
     slopeLimit: typeof slopeLimit === 'number' && slopeLimit > 0 ? slopeLimit : undefined,
     measuresSlope: type?.type === 'getSlope',
     look: role === 'main' ? lookNodesOf(scope, name) : undefined,
+    isFromVolume: [...upstreamOf(scope, name)].some(({ node }) => node.type === 'marchingCubes'),
   };
 }
 

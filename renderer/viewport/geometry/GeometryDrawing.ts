@@ -69,13 +69,19 @@ export class GeometryDrawing implements Drawing {
     const { geometry, subject, uniforms } = this;
     const { mode, colourBy, points, normals, vectors, markers, tool } = options;
     const isMain = subject.role === 'main';
+    const isGround = subject.look !== undefined || (subject.isFromVolume && geometry.attributes.point.has('depth'));
     const rebuilt = this.body.update([geometry, subject, mode === 'wireframe', colourBy, getTheme()], () => {
       const colours = colouringOf(geometry, subject, colourBy);
       this.legend = colours?.legend;
       this.isColoured = colours !== undefined;
-      return buildBody(geometry, colours, { subject, options, uniforms, ground: subject.look && this.ground.material });
+      return buildBody(geometry, colours, {
+        subject,
+        options,
+        uniforms,
+        ground: isGround ? this.ground.material : undefined,
+      });
     });
-    if (subject.look)
+    if (isGround)
       this.ground.prepare(frame, { vertexColors: this.isColoured, flatShading: !locateAttribute(geometry, 'N') });
     if (rebuilt) this.bounds = boundsOfBody(geometry, this.body);
     this.aids.update([geometry, subject, points, normals, vectors, markers, tool], () =>

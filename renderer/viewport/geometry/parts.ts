@@ -23,7 +23,7 @@ export interface BodyStyle {
   readonly subject: Subject;
   readonly options: Options;
   readonly uniforms: SurfaceUniforms;
-  /** For faces that have a look. */
+  /** For faces that have a look, or lie underground. */
   readonly ground?: Material;
 }
 

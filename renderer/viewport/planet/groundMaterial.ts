@@ -106,7 +106,7 @@ const colour = /* glsl */ `
   #ifdef GROUND
   diffuseColor.rgb = groundAt(up, height, dug, facing);
   normal = mat3(viewMatrix) * facing;
-  #else
+  #elif !defined(USE_COLOR)
   diffuseColor.rgb *= mix(vec3(1.0), vec3(1.0, 0.55, 0.3), dug);
   #endif
   if (contourInterval > 0.0) diffuseColor.rgb *= 1.0 - 0.9 * contoursAt(height, contourInterval);

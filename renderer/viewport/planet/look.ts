@@ -3,6 +3,7 @@ import { type Box3, Vector3 } from 'three';
 import type { Vector3 as Triple } from '../../../graph-runtime/data/vector.ts';
 import type { Scope } from '../../../graph-runtime/document/params.ts';
 import type { Json } from '../../../graph-runtime/document/types.ts';
+import type { Catalogue } from '../../../graph-runtime/node/registry.ts';
 import type { RemoteCook } from '../../state/remoteCook.ts';
 import { upstreamOf } from '../upstream.ts';
 
@@ -30,8 +31,12 @@ export function lookNodesOf(scope: Scope, name: string): LookNodes | undefined {
   return found.length > 0 ? Object.fromEntries(found.reverse().map(({ node, path }) => [node.type, path])) : undefined;
 }
 
-export async function readLook(cook: RemoteCook, nodes: LookNodes = {}): Promise<Look> {
-  const read = Object.entries(nodes).map(async ([type, path]) => [type, await cook.values(path)]);
+/** A value that differs from pass to pass of a loop has its default. */
+export async function readLook(cook: RemoteCook, catalogue: Catalogue, nodes: LookNodes = {}): Promise<Look> {
+  const read = Object.entries(nodes).map(async ([type, path]) => {
+    const defaults = Object.entries(catalogue.find(type)?.params ?? {}).map(([name, spec]) => [name, spec.default]);
+    return [type, { ...Object.fromEntries(defaults), ...(await cook.values(path)) }];
+  });
   return Object.fromEntries(await Promise.all(read));
 }
 

@@ -1,6 +1,7 @@
 /** The drawings of one pane. It follows each cook, and keeps the last good picture until a new one is ready. */
 import { Box3, Group, type Ray, type Vector3 } from 'three';
 import type { DataKind } from '../../../graph-runtime/data/field.ts';
+import { getCatalogue } from '../../state/engine.ts';
 import { isSuperseded, type RemoteCook, type RemoteResult } from '../../state/remoteCook.ts';
 import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
 import { inspectsElements } from '../options.ts';
@@ -87,7 +88,7 @@ export class Cast {
     const results = subjects.map(({ target }) => cook.result(target));
     const kept = new Set<Drawing>();
     const showOne = async (subject: Subject, index: number) => {
-      const [result, look] = await Promise.all([results[index], readLook(cook, subject.look)]);
+      const [result, look] = await Promise.all([results[index], readLook(cook, getCatalogue(), subject.look)]);
       if (result.kind === 'heightField') {
         const earlier = await Promise.allSettled(results.slice(0, index));
         const isTaken = earlier.some((each) => each.status === 'fulfilled' && each.value.kind === result.kind);

@@ -91,7 +91,7 @@ export class VolumeDrawing implements Drawing {
   }
 
   private wantOf({ result, role, signal }: Source, frame: Frame): Want {
-    if (result.kind !== 'geometry' && frame.options.slice && role === 'main')
+    if (result.kind !== 'geometry' && frame.options.slice && !frame.lens.eye && role === 'main')
       return this.wantSlice(result, frame, signal);
     const level = result.kind === 'geometry' ? 0 : levelFor(result.lattice, frame);
     const rough =

@@ -74,7 +74,9 @@ export function terraform(view: View, mode: 'dig' | 'add'): Stroke {
     const found = eye && touchAlong(drawing, new Ray(eye.position, eye.forward));
     return found && found.place.distanceTo(eye.position) < REACH ? found : undefined;
   }
-  const brush = { mode, radius: useWalk.getState().radius, strength: STRENGTH };
+  // A dab that fell between a terrain's samples would do nothing.
+  const spacing = (terrain !== undefined && view.cast.terrain?.ground?.lattice.spacingX) || 0;
+  const brush = { mode, radius: Math.max(useWalk.getState().radius, 2 * spacing), strength: STRENGTH };
   const node = () => sculptorOf(terrain ?? main, terrain === undefined ? 'volume' : 'heightField');
   return new Stroke(view, { brush, touch, node });
 }
