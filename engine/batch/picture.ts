@@ -33,13 +33,15 @@ async function terrainShape(field: FieldResult): Promise<Shape> {
   const [water, ...paint] = ['water', ...COLOUR_LAYERS].map((layer) => samples.layers.get(layer));
   const [positions, colours] = [new Float32Array(3 * heights.length), new Float32Array(3 * heights.length)];
   const triangles: number[] = [];
+  // By about a pixel, so that a road which lies on the true ground is not buried in this coarse one.
+  const sink = (Math.max(columns * lattice.spacingX, rows * lattice.spacingZ) / FIELD_SIDE) * 0.75;
   for (let row = 0, at = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, at++) {
       const depth = Math.max(water?.[at] ?? 0, 0);
       const east = (heights[column + 1 < columns ? at + 1 : at] - heights[at]) / lattice.spacingX;
       const south = (heights[row + 1 < rows ? at + columns : at] - heights[at]) / lattice.spacingZ;
       const rocky = smoothstep(0.35, 0.9, Math.hypot(east, south));
-      positions.set([xAt(lattice, column), heights[at] + depth, zAt(lattice, row)], 3 * at);
+      positions.set([xAt(lattice, column), heights[at] + depth - sink, zAt(lattice, row)], 3 * at);
       for (let part = 0; part < 3; part++) {
         const ground = paint[part]?.[at] ?? lerp(GRASS[part], ROCK[part], rocky);
         colours[3 * at + part] = lerp(ground, WATER[part], clamp(depth, 0, 1));

@@ -4,6 +4,7 @@ import { mapEntries, updateNode, withFields } from '../../graph-runtime/document
 import { applyPreset, nodeFromPreset, type PresetNode, presetNodeOf } from '../../graph-runtime/document/presets.ts';
 import { type Graph, type GraphNode, isExpression, type Json, own } from '../../graph-runtime/document/types.ts';
 import { ask, showDialog } from '../controls/Dialog.tsx';
+import { getPreview } from '../network/thumbnails/previews.ts';
 import { currentGraph, edit, editDocument, pathOf, useDocument } from '../state/document.ts';
 import { engine, getCatalogue } from '../state/engine.ts';
 import { placeNode } from '../state/placeNode.ts';
@@ -35,7 +36,7 @@ function holdsExpression(value: Json): boolean {
 /** Saves a node of the current graph. */
 export async function saveAsPreset(nodeName: string): Promise<void> {
   const node = await portableNode(nodeName);
-  const picture = takeSnapshot(...THUMBNAIL_SIZE);
+  const picture = takeSnapshot(...THUMBNAIL_SIZE, getPreview(pathOf(nodeName))?.picture);
   const name = currentGraph().nodes[nodeName].preset ?? nodeName;
   const initial: PresetDetails = {
     name,

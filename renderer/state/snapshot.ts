@@ -12,13 +12,13 @@ export function offerSnapshots(offered: Source): () => void {
   };
 }
 
-/** The middle of the view as a PNG data address, or undefined when no viewport is open. */
-export function takeSnapshot(width: number, height: number): string | undefined {
-  const view = source?.();
+/** The middle of the view as a PNG data address, or all of `standIn` when no viewport is in sight. */
+export function takeSnapshot(width: number, height: number, standIn?: HTMLCanvasElement): string | undefined {
+  const view = source?.() ?? standIn;
   if (!view?.width || !view.height) return undefined;
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-  const scale = Math.max(width / view.width, height / view.height);
+  const scale = (source ? Math.max : Math.min)(width / view.width, height / view.height);
   const [drawnWidth, drawnHeight] = [view.width * scale, view.height * scale];
   context.imageSmoothingQuality = 'high';
   context.drawImage(view, (width - drawnWidth) / 2, (height - drawnHeight) / 2, drawnWidth, drawnHeight);

@@ -1,6 +1,7 @@
 import './viewport.css';
 import './handles/handles.css';
 import { useEffect, useState } from 'react';
+import { usePanelVisible } from '../shell/panelVisibility.ts';
 import { useDocument } from '../state/document.ts';
 import { getCatalogue } from '../state/engine.ts';
 import { offerSnapshots } from '../state/snapshot.ts';
@@ -42,7 +43,8 @@ export function ViewportPanel() {
   const { compared, tool } = useOptions();
   const walking = useWalk(({ walker }) => walker !== undefined);
   useEffect(() => view && (() => currentWalk()?.end()), [view]);
-  useEffect(() => view && offerSnapshots(() => view.draw()), [view]);
+  const visible = usePanelVisible();
+  useEffect(() => (view && visible ? offerSnapshots(() => view.draw()) : undefined), [view, visible]);
   return (
     <>
       {view ? <Toolbar view={view} /> : <div className="toolbar" />}

@@ -78,6 +78,8 @@ test('a network is built, flagged, nested and walked by keyboard alone', async (
   await press('Tab');
   await page.getByRole('combobox').fill('alpine');
   await page.getByRole('option', { name: /Alpine ridges.*preset/ }).waitFor();
+  await page.getByRole('combobox').fill('raySnap');
+  await page.getByText(/^Takes in \(geometry\), target/).waitFor();
   await network.choose('line');
   for (const type of ['resample', 'reverse']) {
     await press('a');

@@ -28,19 +28,26 @@ test('presets are saved, found, applied, linked, renamed and deleted', async () 
     await page.getByRole('dialog').getByLabel('Name').fill(name);
     await page.keyboard.press('Enter');
   };
-  const saveAs = async (node, name) => {
+  const saveAs = async (node, name, shelf = 'project') => {
     await editor.select(node);
     await editor.command('Save as preset');
     await page.getByRole('dialog').getByLabel('Description').fill('Made for testing.');
+    await page.getByRole('dialog').getByLabel('Keep it').selectOption(shelf);
     await fillIn(name);
     await page.getByText(`Saved the preset ${name}.`).waitFor();
   };
 
   await editor.command('Presets');
-  await saveAs('mine', 'Bumps');
+  await saveAs('mine', 'Bumps', 'library');
+  const library = join(folder, '.talus', 'settings', 'presets');
+  expect(decode(readFileSync(join(library, 'Bumps.png')))).toMatchObject({ width: 320, height: 180 });
+
+  // With the viewport out of sight, the node's own thumbnail stands in: a square in the middle.
+  await page.getByRole('tab', { name: 'Batch' }).click();
+  await page.locator('[data-node=box] canvas').waitFor();
   await saveAs('box', 'Plot');
-  expect(decode(readFileSync(join(folder, 'presets', 'Bumps.png')))).toMatchObject({ width: 320, height: 180 });
-  await page.locator('.dv-tab', { hasText: 'Viewport' }).locator('.dv-default-tab-action').click();
+  const { data } = decode(readFileSync(join(folder, 'presets', 'Plot.png')));
+  expect([10, 160].map((column) => data[4 * (90 * 320 + column) + 3])).toEqual([0, 255]);
   await panel.getByRole('searchbox').fill('testing');
   expect(await panel.locator('.card strong').allInnerTexts()).toEqual(['Plot', 'Bumps']);
 

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openEditor } from './support/editor.ts';
+import { networkOf } from './support/network.ts';
+import { viewportOf } from './support/viewport.ts';
 
 const FLAT = { type: 'heightField', params: { size: [16, 16], spacing: 2 } };
 
@@ -51,4 +53,22 @@ test('an error leads to its node, and a name is only text', async () => {
   expect(await page.evaluate(() => window.talus.document.getState().selection)).toEqual([name]);
   await page.keyboard.press('ControlOrMeta+s');
   await expect.poll(() => readFileSync(editor.file, 'utf8')).toContain('"type": "fromThePlugin", "params": { "a": 1 }');
+});
+
+test('a cook that never ends shows what it is at and what waits for it, and can be paused', async () => {
+  const nodes = {
+    line: { type: 'line' },
+    endless: { type: 'wrangle', inputs: { in: 'line' }, params: { code: 'while (@P.x < 1e9) @P.y += 1;' } },
+    after: { type: 'reverse', inputs: { in: 'endless' } },
+  };
+  const editor = await openEditor({ graph: { nodes }, size: { width: 800, height: 560 } });
+  const { page } = editor;
+  const network = networkOf(editor);
+  await editor.panel('viewport').getByText('Cooking endless…').waitFor();
+  await network.node('after').getByText('waiting').waitFor();
+  await page.keyboard.press('ControlOrMeta+.');
+  await network.select('endless');
+  await page.keyboard.press('b');
+  await page.getByRole('button', { name: 'Cooking is paused' }).click();
+  await viewportOf(editor).settled('endless');
 });

@@ -42,6 +42,8 @@ test('the camera orbits, pans, zooms and frames, and nothing is drawn while noth
   expect(await view.orbit()).toMatchObject({ orthographic: true, yaw: 0, pitch: 0 });
   await view.press('3', 'ArrowRight');
   expect(await view.orbit()).toMatchObject({ yaw: 105, pitch: 0 });
+  await view.root.locator('.viewport-axes [data-axis=y] circle').click();
+  expect(await view.orbit()).toMatchObject({ orthographic: true, pitch: 90 });
 });
 
 test('the sun casts shadows, and each way of shading changes the picture', async () => {

@@ -30,6 +30,8 @@ const usePreviews = create<{ byTarget: ReadonlyMap<string, Preview | undefined> 
 export const usePreview = (target: string | undefined): Preview | undefined =>
   usePreviews((state) => state.byTarget.get(target ?? ''));
 
+export const getPreview = (target: string): Preview | undefined => usePreviews.getState().byTarget.get(target);
+
 const byResultId = new Map<string, Preview>();
 /** Those in view, and those asked for once. */
 const watched = new Set<string>();

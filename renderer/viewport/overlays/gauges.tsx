@@ -1,7 +1,9 @@
 /** The small instruments in a pane's corners. */
+import type { PointerEvent } from 'react';
 import { Color, Vector3 } from 'three';
 import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
 import type { Lens } from '../camera/lens.ts';
+import { useOrbit, VIEWS } from '../camera/orbit.ts';
 import type { Frame } from '../scene/drawing.ts';
 import { formatNumber, type Legend, roundStep, spanOf } from '../scene/legend.ts';
 import type { View } from '../View.ts';
@@ -9,20 +11,31 @@ import type { View } from '../View.ts';
 const AXIS_PIXELS = 22;
 const LONGEST_BAR = 140;
 
+const VIEWS_ALONG = [VIEWS.side, VIEWS.top, VIEWS.front];
+
+/** Looks along an axis, or goes back to perspective if that is the view already. The keys do the same. */
+function lookAlong(press: PointerEvent, axis: number): void {
+  press.stopPropagation();
+  const { yaw, pitch, orthographic } = useOrbit.getState();
+  const view = VIEWS_ALONG[axis];
+  useOrbit.setState(orthographic && yaw === view.yaw && pitch === view.pitch ? VIEWS.perspective : view);
+}
+
 export function Axes({ lens }: { lens: Lens }) {
   const toView = lens.camera.quaternion.clone().invert();
   const axes = ['x', 'y', 'z'].map((letter, axis) => ({
     letter,
+    axis,
     tip: new Vector3().setComponent(axis, AXIS_PIXELS).applyQuaternion(toView),
   }));
   return (
     <svg className="viewport-axes" viewBox="-32 -32 64 64" role="img" aria-label="Axes">
       {axes
         .sort((a, b) => a.tip.z - b.tip.z)
-        .map(({ letter, tip }) => (
+        .map(({ letter, axis, tip }) => (
           <g key={letter} data-axis={letter}>
             <line x2={tip.x} y2={-tip.y} />
-            <circle cx={tip.x} cy={-tip.y} r={7} />
+            <circle cx={tip.x} cy={-tip.y} r={7} onPointerDown={(press) => lookAlong(press, axis)} />
             <text x={tip.x} y={-tip.y}>
               {letter.toUpperCase()}
             </text>
