@@ -132,8 +132,9 @@ function vastWorld(browser: Browser): Promise<Row[]> {
     flat: { type: 'heightField', params: { size: [size, size], spacing } },
     hills: { type: 'noise', inputs: { in: 'flat' }, params: { amplitude: 400, featureSize: 3000 } },
   };
-  return withPage(browser, { graph: { nodes }, settings: { viewportQuality: 'high' } }, async ({ page, rest }) => {
-    await rest();
+  const settings = { viewportQuality: 'high', viewportDrafts: false };
+  return withPage(browser, { graph: { nodes }, settings }, async ({ page, rest }) => {
+    await page.locator('.viewport-picture[data-showing=hills]').waitFor();
     await page.evaluate(() => Object(window).talusViewport.orbit.setState({ distance: 1500, pitch: 20 }));
     await rest();
     const { drawCalls, triangles, patches } = await page
