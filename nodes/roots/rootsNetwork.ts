@@ -8,8 +8,6 @@ const AIM = `
   @up = qrotate(quaternion(radians(chf("rotationOffset")), @tangent), @up);
   if (length(p@rot) > 0.01) @up = qrotate(p@rot, @up);
   v@side = normalize(cross(@tangent, @up));
-  // Draping changes up, and rootlets need it as it is here.
-  v@facing = @up;
   i@root = 0;`;
 
 const MAIN_ROOT = `
@@ -60,7 +58,7 @@ const SPROUTS = `
     if (dice.x >= chf("rootlets") * chf("step") || progress < 0.2 || progress > 0.88) continue;
 
     vector place = point(0, "P", base);
-    vector up = normalize(point(0, "facing", base));
+    vector up = point(0, "surfaceNormal", base);
     vector ahead = normalize(point(0, "P", points[i + 1]) - point(0, "P", points[i - 1]));
     ahead = normalize(ahead - up * dot(ahead, up));
     float way = dice.y < 0.5 ? -1 : 1;
@@ -158,7 +156,7 @@ export const rootsNetwork = asChapters(
     sprouts: wrangle(['spines'], SPROUTS, 'primitives'),
     sproutsLaid: draped(
       { in: 'sprouts', surface: 'surface', earlier: 'spines' },
-      'min(reach, rootletLength)',
+      'min(reach, rootletLength / 2)',
       'min(climb, rootletLength / 4)',
     ),
     rootlets: wrangle(['sproutsLaid'], GRAFT),

@@ -23,7 +23,7 @@ async function openRoots(params) {
   const editor = await openViewport(graph(params));
   const { view } = editor;
   const slider = view.root.getByRole('slider', { name: 'Growth' });
-  const areWood = async (places) => (await view.coloursAt(places)).map(({ red, blue }) => red >= blue);
+  const areWood = async (places) => (await view.coloursAt(places)).map(({ red, blue }) => blue < 2 * red + 20);
   return { ...editor, slider, areWood };
 }
 

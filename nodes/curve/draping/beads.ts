@@ -9,6 +9,8 @@ export interface Bead {
   readonly radius: number;
   /** Away from what it lies on. */
   up: Vector3;
+  /** Away from the nearest part of the scene, even where it lies on other ropes. */
+  surfaceNormal: Vector3;
   /** The gap to leave under it. */
   readonly hover: number;
   /** Whether it has found something to lie on. */
@@ -22,6 +24,7 @@ function beadBetween(from: Bead, to: Bead, amount: number): Bead {
     place: between(from.place, to.place, amount),
     radius: lerp(from.radius, to.radius, amount),
     up: normalise(between(from.up, to.up, amount), from.up),
+    surfaceNormal: from.surfaceNormal,
     hover: lerp(from.hover, to.hover, amount),
     landed: from.landed && to.landed,
     source: lerp(from.source, to.source, amount),

@@ -33,10 +33,12 @@ function ropesOf(curves: Geometry, radius: number): Rope[] {
   const ups = steeringAttribute(curves, 'up', 'vector3');
   const radii = steeringAttribute(curves, 'radius', 'float');
   const hovers = steeringAttribute(curves, 'hover', 'float');
+  const upAt = (point: number) => (ups ? normalise(vectorAt(ups, point), UP) : UP);
   const beadAt = (point: number, source: number): Bead => ({
     place: vectorAt(curves.positions, point),
     radius: Math.max(radii?.[point] ?? radius, 0),
-    up: ups ? normalise(vectorAt(ups, point), UP) : UP,
+    up: upAt(point),
+    surfaceNormal: upAt(point),
     hover: Math.max(hovers?.[point] ?? 0, 0),
     landed: false,
     source,
@@ -67,6 +69,7 @@ function curvesOf(ropes: readonly Rope[], original: Geometry): Geometry {
   const bare = fromPrimitives(places, primitives, shapes);
   const point = blendAttributes(original.attributes.point, blends)
     .set('up', { type: 'vector3', values: Float32Array.from(beads.flatMap(({ up }) => up)) })
+    .set('surfaceNormal', { type: 'vector3', values: Float32Array.from(beads.flatMap((bead) => bead.surfaceNormal)) })
     .set('radius', { type: 'float', values: Float32Array.from(beads, ({ radius }) => radius) })
     .set('hit', { type: 'int', values: Int32Array.from(beads, ({ landed }) => Number(landed)) });
   const primitive = new Map(

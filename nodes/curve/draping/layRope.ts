@@ -4,7 +4,7 @@
  * face, which is why no bead ends up inside the scene.
  */
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
-import { cross, normalise, perpendicular } from '../../../graph-runtime/maths/quaternion.ts';
+import { cross, dot, normalise, perpendicular } from '../../../graph-runtime/maths/quaternion.ts';
 import { addScaled, between, distanceBetween, opposite } from '../polyline.ts';
 import { type Bead, respace } from './beads.ts';
 import type { Contact, Pile } from './Pile.ts';
@@ -47,7 +47,7 @@ function sceneContact({ scenery }: World, { place, up }: Bead, reach: number): C
   return foot && { distance: distanceBetween(place, foot), away: normalise(addScaled(place, foot, -1), up) };
 }
 
-function bringIntoOpen({ scenery, climb }: World, beads: readonly Bead[]): void {
+function bringIntoOpen({ scenery }: World, beads: readonly Bead[], climb?: number): void {
   const sides = beads.map(({ up }, index) => {
     const [before, after] = [beads[Math.max(index - 1, 0)], beads[Math.min(index + 1, beads.length - 1)]];
     return normalise(cross(addScaled(after.place, before.place, -1), up), perpendicular(up));
@@ -55,11 +55,34 @@ function bringIntoOpen({ scenery, climb }: World, beads: readonly Bead[]): void 
   for (const [index, bead] of beads.entries()) bead.place = scenery.escape(bead, bead.up, sides[index], climb);
 }
 
-/** A bead whose ray misses goes to the nearest surface instead, which wraps a curve round the side of an object. */
-function drop(world: World, bead: Bead): void {
-  const { scenery, pile, reach } = world;
-  const depth = scenery.cast(bead.place, opposite(bead.up), reach);
-  const below = depth < Infinity ? { distance: depth, away: bead.up } : sceneContact(world, bead, reach);
+/**
+ * What each bead falls onto. One whose ray misses goes to the nearest surface instead, which wraps a curve round the
+ * side of an object. So do its neighbours, for as long as their rays only skim that side and land far from it.
+ */
+function landingsOf(world: World, beads: readonly Bead[]): (Contact | undefined)[] {
+  const { scenery, reach, step } = world;
+  const depths = beads.map(({ place, up }) => scenery.cast(place, opposite(up), reach));
+  const wraps = depths.map((depth) => depth === Infinity);
+  const landings = beads.map((bead, index) =>
+    wraps[index] ? sceneContact(world, bead, reach) : { distance: depths[index], away: bead.up },
+  );
+  const follow = (index: number, neighbour: number): void => {
+    const [bead, hit, beside] = [beads[index], landings[index], landings[neighbour]];
+    if (wraps[index] || !wraps[neighbour] || !hit || !beside) return;
+    const nearest = sceneContact(world, bead, reach);
+    // A ray that points away from the nearest surface was aimed so on purpose.
+    if (!nearest || dot(nearest.away, bead.up) < -0.5) return;
+    const foot = addScaled(beads[neighbour].place, beside.away, -beside.distance);
+    const jumpTo = ({ away, distance }: Contact) => distanceBetween(foot, addScaled(bead.place, away, -distance));
+    if (jumpTo(hit) > jumpTo(nearest) + 2 * step) [landings[index], wraps[index]] = [nearest, true];
+  };
+  for (let index = 1; index < beads.length; index++) follow(index, index - 1);
+  for (let index = beads.length - 2; index >= 0; index--) follow(index, index + 1);
+  return landings;
+}
+
+function drop(world: World, bead: Bead, below: Contact | undefined): void {
+  const { pile } = world;
   if (below) {
     bead.landed = true;
     bead.up = below.away;
@@ -81,6 +104,7 @@ function settle(world: World, bead: Bead): void {
     const isDrawn = push === 0 && bead.landed;
     const onTube = world.pile.nearest(bead.place, bead.up);
     const onScene = sceneContact(world, bead, isDrawn ? world.reach + hover + radius : sunk);
+    if (onScene) bead.surfaceNormal = onScene.away;
     const tubeGap = (onTube?.distance ?? Infinity) - radius;
     const sceneGap = (onScene?.distance ?? Infinity) - sunk;
     const [contact, gap] = tubeGap < sceneGap ? [onTube, tubeGap] : [onScene, sceneGap];
@@ -102,8 +126,8 @@ function straighten(world: World, beads: readonly Bead[]): void {
 /** Gives the rope as it comes to rest. */
 export function layRope(drawn: readonly Bead[], world: World, checkCancelled: () => void): Bead[] {
   let beads = respace(drawn, world.step);
-  bringIntoOpen(world, beads);
-  for (const bead of beads) drop(world, bead);
+  bringIntoOpen(world, beads, world.climb);
+  for (const [index, landing] of landingsOf(world, beads).entries()) drop(world, beads[index], landing);
   for (let turn = 0; turn <= world.stiffness; turn++) {
     checkCancelled();
     if (turn % TURNS_PER_SPACING === 0) {

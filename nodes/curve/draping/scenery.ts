@@ -16,8 +16,11 @@ export interface Scenery {
   /** The distance to the first surface along a unit direction; Infinity if none is within `reach`. */
   cast(from: Vector3, direction: Vector3, reach: number): number;
   nearest(place: Vector3, reach: number): Vector3 | undefined;
-  /** The place itself if it is in the open; else the way out: up, or round or back when up is further than `climb`. */
-  escape(ball: Ball, up: Vector3, side: Vector3, climb: number): Vector3;
+  /**
+   * The place itself if it is in the open; else the way out: up, or round or back when up is further than `climb`.
+   * With no `climb`, it is the shortest way.
+   */
+  escape(ball: Ball, up: Vector3, side: Vector3, climb?: number): Vector3;
 }
 
 /** Ends the walk along a ray through a mesh of countless layers. */
@@ -47,7 +50,7 @@ export function meshScenery(tree: Bvh): Scenery {
     return exit;
   }
 
-  function escapeFrom({ place, radius }: Ball, up: Vector3, side: Vector3, climb: number): Vector3 {
+  function escapeFrom({ place, radius }: Ball, up: Vector3, side: Vector3, climb?: number): Vector3 {
     // A curve is often drawn exactly on a surface.
     const start = addScaled(place, up, SKIN);
     const rise = wayOut(start, up, 2 * radius);
@@ -55,13 +58,18 @@ export function meshScenery(tree: Bvh): Scenery {
     const ahead = normalise(cross(up, side), perpendicular(up));
     const across = cross(ahead, up);
     const ways = [across, opposite(across), ahead, opposite(ahead)];
-    const [right, left, onwards, back] = ways.map((way) => wayOut(start, way, 2 * radius));
+    const exits = ways.map((way) => wayOut(start, way, 2 * radius));
+    const [right, left, onwards, back] = exits;
     const isEnclosed = Math.min(right, left, onwards, back) > 0;
     if (!isEnclosed) {
       // Under a lone sheet: it is ground to come up through, unless something nearer lies below, as under a roof.
       const overhead = cast(start, up, Infinity);
       const isGround = overhead < cast(start, opposite(up), overhead);
       return isGround ? addScaled(start, up, overhead + SKIN) : start;
+    }
+    if (climb === undefined) {
+      const shortest = Math.min(rise, ...exits);
+      return addScaled(start, ways[exits.indexOf(shortest)] ?? up, shortest);
     }
     const round = Math.min(right, left);
     // Going round a wall would drag the curve along all of its length.

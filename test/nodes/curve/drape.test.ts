@@ -37,6 +37,13 @@ test('a rope drawn through a block goes over a low one and round a high one', as
   expect(await highest(5)).toBeLessThan(0.2);
 });
 
+test('a rope that ends inside a wall stops at its face, and is neither dragged along it nor into a joint', async () => {
+  const course = (y, height) => ({ type: 'box', params: { centre: [1, y, 0], size: [1, height, 20] } });
+  const wall = { lower: course(0, 1), upper: course(3.53, 6) };
+  const [rope] = await drape({ rope: line([-2, 0.1, 0], [1.2, 0.1, 0]) }, { floor, ...wall });
+  expect(rope.filter(({ place: { x, y, z } }) => x > 0.41 || y > 0.2 || Math.abs(z) > 0.1)).toEqual([]);
+});
+
 test('a step too small for the length is refused at once', async () => {
   await expect(drape({ rope: line([0, 0, 0], [900, 0, 0]) }, { floor }, { step: 1e-5 })).rejects.toThrow('longer step');
 });
