@@ -30,6 +30,7 @@ const PULL = 0.15;
 const TURNS_PER_SPACING = 4;
 /** A bead in a crevice is pushed from wall to wall this often. */
 const PUSHES = 4;
+const MOST_PROBES = 24;
 /** Contacts are looked for up to this many radii away. */
 export const CONTACT_RADII = 3;
 
@@ -81,12 +82,26 @@ function landingsOf(world: World, beads: readonly Bead[]): (Contact | undefined)
   return landings;
 }
 
+/** How much of a fall along its down a bead can make. A ray slips into a crack that the bead does not fit. */
+function freeFall(world: World, bead: Bead, depth: number): number {
+  const core = bead.radius / 2;
+  for (let [fallen, probe] = [0, 0]; fallen < depth && probe < MOST_PROBES; probe++) {
+    const place = addScaled(bead.place, bead.up, -fallen);
+    const contact = sceneContact(world, { ...bead, place }, depth - fallen + core);
+    if (!contact) break;
+    if (contact.distance < core && dot(contact.away, bead.up) > 0.3) return fallen;
+    fallen += Math.max(contact.distance - core, core / 2);
+  }
+  return depth;
+}
+
 function drop(world: World, bead: Bead, below: Contact | undefined): void {
   const { pile } = world;
   if (below) {
     bead.landed = true;
     bead.up = below.away;
-    move(world, bead, addScaled(bead.place, bead.up, bead.radius + bead.hover - below.distance));
+    const fall = freeFall(world, bead, below.distance - bead.radius - bead.hover);
+    move(world, bead, addScaled(bead.place, bead.up, -fall));
   }
   // It goes over the tubes that are there, never through or under them.
   for (let rise = 0; rise < 64; rise++) {

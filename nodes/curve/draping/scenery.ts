@@ -18,7 +18,7 @@ export interface Scenery {
   nearest(place: Vector3, reach: number): Vector3 | undefined;
   /**
    * The place itself if it is in the open; else the way out: up, or round or back when up is further than `climb`.
-   * With no `climb`, it is the shortest way.
+   * With no `climb`, as for a curve that is already laid, it is the shortest way.
    */
   escape(ball: Ball, up: Vector3, side: Vector3, climb?: number): Vector3;
 }
@@ -51,8 +51,8 @@ export function meshScenery(tree: Bvh): Scenery {
   }
 
   function escapeFrom({ place, radius }: Ball, up: Vector3, side: Vector3, climb?: number): Vector3 {
-    // A curve is often drawn exactly on a surface.
-    const start = addScaled(place, up, SKIN);
+    // A curve is often drawn exactly on a surface. Once it is being laid, a nudge might take it through one.
+    const start = climb === undefined ? place : addScaled(place, up, SKIN);
     const rise = wayOut(start, up, 2 * radius);
     if (rise === 0) return start;
     const ahead = normalise(cross(up, side), perpendicular(up));

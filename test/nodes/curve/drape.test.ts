@@ -44,6 +44,20 @@ test('a rope that ends inside a wall stops at its face, and is neither dragged a
   expect(rope.filter(({ place: { x, y, z } }) => x > 0.41 || y > 0.2 || Math.abs(z) > 0.1)).toEqual([]);
 });
 
+test('a rope lies across or along a joint between slabs, and does not fall into it', async () => {
+  const slab = (z) => ({ type: 'box', params: { centre: [0, 0.5, z], size: [6, 1, 2] } });
+  const slabs = { north: slab(-1.015), south: slab(1.015) };
+  const [rope] = await drape({ rope: line([-2, 2, -0.1], [2, 2, 0.1]) }, { floor, ...slabs });
+  for (const { place } of rope) expect(place.y).toBeCloseTo(1.1, 1);
+});
+
+test('a rope beside a model wraps round it, and does not dive to a ledge that one stretch of it hangs over', async () => {
+  const body = { type: 'box', params: { centre: [0, 0, 0], size: [6, 6, 1] } };
+  const ledge = { type: 'box', params: { centre: [0, -2, 1], size: [0.5, 0.5, 1] } };
+  const [rope] = await drape({ rope: line([-2, 1, 1], [2, 1, 1]) }, { body, ledge });
+  for (const { place } of rope) expect(Math.hypot(place.y - 1, place.z - 0.6)).toBeLessThan(0.06);
+});
+
 test('a step too small for the length is refused at once', async () => {
   await expect(drape({ rope: line([0, 0, 0], [900, 0, 0]) }, { floor }, { step: 1e-5 })).rejects.toThrow('longer step');
 });

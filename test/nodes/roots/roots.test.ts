@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { hashValue } from '../../../graph-runtime/cache/hash.ts';
 import { FACE, pointsOf } from '../../../graph-runtime/data/geometry.ts';
 import { cookGraph, cookWithReport, testRuntime } from '../../support/cook.ts';
 import { needData } from '../../support/judges.ts';
-import { isInside, isNearMesh, restingShares, spinesOf, trianglesOf, valuesOf } from './measuring.ts';
+import { isInside, isNearMesh, restingShares, sharpestTurn, spinesOf, trianglesOf, valuesOf } from './measuring.ts';
 
 const box = (centre, size) => ({ type: 'box', params: { centre, size } });
 const room = {
@@ -47,6 +48,16 @@ test.each([0, 1])('roots pass from floor to wall to ceiling, resting all the way
   const climb = main.slice(main.findIndex(({ place }) => place.x > 2.5));
   const falls = climb.slice(1).map(({ place }, index) => climb[index].place.y - place.y);
   expect(Math.max(...falls)).toBeLessThan(0.02);
+});
+
+test('the example’s roots climb a wall of loose stones without a kink, and none is inside it', async () => {
+  const graph = JSON.parse(readFileSync(new URL('../../../examples/roots.talus', import.meta.url), 'utf8'));
+  const runtime = testRuntime();
+  const spines = spinesOf(await cookGraph(graph, 'roots.spines', { runtime }));
+  const wall = trianglesOf(await cookGraph(graph, 'wall', { runtime }));
+  expect(spines.flat().filter(({ place }) => place.z < -3 && isInside(wall, place))).toEqual([]);
+  expect(spines[0].at(-1).place.y).toBeGreaterThan(3);
+  expect(sharpestTurn(spines[0])).toBeLessThan(30);
 });
 
 test('roots wrap round a scanned animal', async (context) => {
