@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '../graph-runtime/packageRoot.ts';
 
@@ -22,6 +24,18 @@ export function runPython<Figures>(script: string, args: readonly string[]): Fig
     peerScript(script),
     ...args,
   ]);
+}
+
+/** Lends a peer some arrays, each as a file of its raw bytes. */
+export function withArrayFiles<Result>(arrays: readonly Float32Array[], use: (files: string[]) => Result): Result {
+  const folder = mkdtempSync(join(tmpdir(), 'talus-bench-'));
+  try {
+    const files = arrays.map((_, index) => join(folder, `${index}.f32`));
+    for (const [index, file] of files.entries()) writeFileSync(file, arrays[index]);
+    return use(files);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 export interface BlenderFigures {

@@ -1,4 +1,6 @@
 import { createEngine } from '../engine/createEngine.ts';
+import type { Cook } from '../graph-runtime/cook/api.ts';
+import { layerOf } from '../graph-runtime/data/field.ts';
 import type { Geometry } from '../graph-runtime/data/geometry.ts';
 import type { GraphNode } from '../graph-runtime/document/types.ts';
 import { fastest, time, withRuntime } from './measure.ts';
@@ -24,4 +26,11 @@ export function timeNode(name: string, nodesFor: (run: number) => Record<string,
     if (!result) throw new Error(`${name} gave no geometry.`);
     return { cpuMs, result };
   });
+}
+
+/** Cooks one layer of a node's field, and no other. */
+export async function readLayer(cook: Cook, name: string, layer: string): Promise<Float32Array> {
+  const field = await cook.result(name);
+  if (field.kind === 'geometry') throw new Error(`${name} gave no field.`);
+  return layerOf(await field.read({ layers: [layer] }), layer);
 }

@@ -1,7 +1,4 @@
 // The work that Blender is given: a ball roughened by four octaves, sampled at 256³. scikit-image meshes our samples.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { createEngine } from '../../engine/createEngine.ts';
 import type { Runtime } from '../../graph-runtime/cook/api.ts';
 import { layerOf } from '../../graph-runtime/data/field.ts';
@@ -9,7 +6,7 @@ import { countOf, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Graph } from '../../graph-runtime/document/types.ts';
 import { random } from '../../graph-runtime/maths/random.ts';
 import { fastest, type Row, time, withRuntime } from '../measure.ts';
-import { runBlender, runPython } from '../peers.ts';
+import { runBlender, runPython, withArrayFiles } from '../peers.ts';
 
 const SIDE = 256;
 const RADIUS = 0.35 * (SIDE - 1);
@@ -54,13 +51,7 @@ async function readPlanet(runtime: Runtime): Promise<{ density: Float32Array; me
 }
 
 function runScikit(density: Float32Array): { cpuMs: number; points: number } {
-  const folder = mkdtempSync(join(tmpdir(), 'talus-bench-'));
-  try {
-    writeFileSync(join(folder, 'density.f32'), density);
-    return runPython('isosurface.py', [join(folder, 'density.f32'), String(SIDE)]);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return withArrayFiles([density], ([file]) => runPython('isosurface.py', [file, String(SIDE)]));
 }
 
 /** A brush that wanders over the surface, two metres a dab. */

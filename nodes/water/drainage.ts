@@ -10,7 +10,7 @@ import { fillHollows } from './routing/fill.ts';
 import { accumulate, findWatersheds, flowDirections } from './routing/flow.ts';
 import { readSurface, withWater, workingLevel, workingSpacing } from './working.ts';
 
-/** Whole numbers of any width, one for each working sample. */
+/** Numbers of any width, one for each working sample. */
 interface Whole extends ArrayLike<number> {
   subarray(start: number, end?: number): Whole;
 }
@@ -21,7 +21,7 @@ const route = stage('drainage.route', async ({ ground }: { ground: FieldReader }
   const filled = fillHollows(heights, lattice, wet);
   context.checkCancelled();
   const directions = flowDirections(filled, lattice, wet);
-  return { directions, counts: accumulate(directions, lattice) };
+  return { filled, directions, counts: accumulate(directions, lattice) };
 });
 
 const divide = stage('drainage.divide', ({ directions }: { directions: Uint8Array }, lattice: Lattice) => ({
@@ -53,8 +53,8 @@ const serve = blockStage<{ whole: Whole }, { working: Lattice; layer: string }>(
         for (let from = north; from < south; from++) keepLargest(line, whole.subarray(from * working.columns), spans);
     }
     if (layer === 'direction') return { value: value.map((direction) => (direction === OUTLET ? -1 : direction)) };
-    const scale = layer === 'flow' ? working.spacingX * working.spacingZ : 1;
-    for (let index = 0; index < value.length; index++) value[index] *= scale;
+    const cell = working.spacingX * working.spacingZ;
+    for (let index = 0; layer === 'flow' && index < value.length; index++) value[index] *= cell;
     return { value };
   },
 );
@@ -68,7 +68,7 @@ function keepLargest(line: Float32Array, counts: Whole, spans: readonly (readonl
 export const drainage = defineNode({
   type: 'drainage',
   summary: 'Finds which way the water runs, how much ground drains through each place, and the watersheds.',
-  help: 'It writes `flow`, the upstream area in square metres; `direction`, from 0 for east clockwise to 7, or -1 at an outlet; and `watershed`, a number for each outlet. Water crosses flats, and hollows as if they were full; the heights do not change.',
+  help: 'It writes `flow`, the upstream area in square metres; `direction`, from 0 for east clockwise to 7, or -1 at an outlet; `watershed`, a number for each outlet; and `filled`, the surface that the water runs over. Water crosses flats, and hollows as if they were full; the heights do not change.',
   keywords: ['flow direction', 'accumulation', 'watershed', 'catchment', 'basin', 'D8', 'hydrology'],
   inputs: { in: port.heightField() },
   outputs: { out: port.heightField() },
@@ -92,6 +92,7 @@ export const drainage = defineNode({
     return {
       out: input
         .withLayers(served('flow', routed.get('counts')))
+        .withLayers(served('filled', routed.get('filled')))
         .withLayers(served('direction', directions))
         .withLayers(served('watershed', plan.once(divide, { directions }, ground.lattice).get('watersheds'))),
     };

@@ -1,0 +1,51 @@
+// The cheapest way from corner to corner over the same costs and the same eight moves, against scikit-image.
+import { createEngine } from '../../engine/createEngine.ts';
+import { fastest, type Row, time, withRuntime } from '../measure.ts';
+import { runPython, withArrayFiles } from '../peers.ts';
+import { readLayer } from '../timeNode.ts';
+
+const SIDE = 2049;
+const HALF = (SIDE - 1) / 2;
+/** A metre costs from 1 to about 10, so the straight line is a poor estimate and nearly every sample is searched. */
+const PENALTY = 9;
+
+function nodesFor(seed: number) {
+  const points = [-HALF, HALF].map((corner) => [corner, 0, corner]);
+  const noise = { amplitude: 0.5, verticalOffset: 0.5, featureSize: 200, octaves: 6, seed };
+  const search = { directions: 8, turningRadius: 0, costPenalty: 100 * PENALTY };
+  return {
+    flat: { type: 'heightField', params: { size: [SIDE - 1, SIDE - 1], spacing: 1 } },
+    mask: { type: 'noise', inputs: { in: 'flat' }, params: noise },
+    corners: { type: 'curve', params: { points } },
+    road: { type: 'findRoad', inputs: { in: 'flat', through: 'corners', cost: 'mask' }, params: search },
+  };
+}
+
+export async function run(): Promise<Row[]> {
+  let mask: Float32Array = new Float32Array(0);
+  let cost = 0;
+  const { cpuMs } = await withRuntime(createEngine({ threads: 1, cache: false }), (runtime) =>
+    fastest(4, async (seed) => {
+      const cook = runtime.open({ nodes: nodesFor(seed) });
+      mask = await readLayer(cook, 'mask', 'height');
+      const timing = await time(() => cook.run(['road']));
+      cost = Number(cook.report().nodes.road.info['search cost']);
+      cook.close();
+      return timing;
+    }),
+  );
+  const peer = withArrayFiles([mask], ([file]) =>
+    runPython<{ cpuMs: number; cost: number }>('path.py', [file, String(SIDE), String(PENALTY)]),
+  );
+  if (!(Math.abs(cost - peer.cost) < 0.01)) throw new Error(`The path costs ${cost}, and scikit-image’s ${peer.cost}.`);
+  return [
+    {
+      work: `least-cost path, ${SIDE}², laid out as a road`,
+      against: 'scikit-image',
+      ours: cpuMs,
+      theirs: peer.cpuMs,
+      goal: { times: 4 },
+      note: `both cost ${cost}`,
+    },
+  ];
+}
