@@ -14,6 +14,7 @@ import {
   roadParams,
 } from './planRoads.ts';
 import { reportRoads, roadCurves } from './roadCurves.ts';
+import { createSearch } from './search/createSearch.ts';
 import type { Site } from './site.ts';
 
 /** The waypoints of each road. A closed curve returns to its first, and loose points are taken in order. */
@@ -32,11 +33,12 @@ function itineraries(site: Site, through: Geometry): Stop[][] {
 
 const find = stage('findRoad.find', async (inputs: RoadInputs, args: RoadArgs, context) => {
   const site = await readSite(inputs, args);
+  const search = createSearch(site, args, () => context.checkCancelled());
   const roads: Road[] = [];
   let cost = 0;
   for (const stops of itineraries(site, inputs.places)) {
     const legs = stops.slice(1).map(({ sample }, leg) => ({ starts: [stops[leg].sample], goal: sample }));
-    const routes = legs.map((_, leg) => requireRoute(site, args, legs.slice(leg), stops[leg + 1], context));
+    const routes = legs.map((_, leg) => requireRoute(search, args.grade, legs.slice(leg), stops[leg + 1]));
     for (const route of routes) cost += route.cost;
     roads.push(layRoad(site, stops, routes, args, context));
   }

@@ -8,7 +8,7 @@ import { chooseLinks } from './alignment/chooseLinks.ts';
 import { type Corner, gatesAlong } from './alignment/gates.ts';
 import { type Profile, profileOf, reachablePins } from './alignment/profile.ts';
 import { banksAlong, type Station, stationsAlong } from './alignment/stations.ts';
-import { cheapestRoute, type Route, type Rules } from './search/cheapestRoute.ts';
+import type { Route, Rules, Search } from './search/createSearch.ts';
 import { type Leg, leastGrade } from './search/leastGrade.ts';
 import { Probe, type Site } from './site.ts';
 
@@ -48,16 +48,15 @@ export function stopAt(site: Site, wanted: Vector2, name: string): Stop {
 }
 
 /** The route of the first leg. If it has none, the error names the least grade that would do for all of them. */
-export function requireRoute(site: Site, rules: Rules, legs: readonly Leg[], to: Stop, context: StageContext): Route {
-  const checkCancelled = (): void => context.checkCancelled();
-  const route = cheapestRoute(site, rules, legs[0].starts, legs[0].goal, checkCancelled);
+export function requireRoute(search: Search, grade: number, legs: readonly Leg[], to: Stop): Route {
+  const route = search(legs[0].starts, legs[0].goal);
   if (route) return route;
-  const least = leastGrade(site, rules, legs, checkCancelled);
+  const least = leastGrade(search, grade, legs);
   const noRoad = `No road reaches ${to.name.toLowerCase()}, at ${placeName(to.place)},`;
   throw new Error(
     least === undefined
       ? `${noRoad} at any grade: the ground to avoid cuts a waypoint off. Leave a gap in the mask.`
-      : `${noRoad} within a grade of ${figure(100 * rules.grade)}%. The least maxGrade that would do is ${least}%.`,
+      : `${noRoad} within a grade of ${figure(100 * grade)}%. The least maxGrade that would do is ${least}%.`,
   );
 }
 

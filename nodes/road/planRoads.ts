@@ -2,6 +2,7 @@
 
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
+import { sameLattice } from '../../graph-runtime/data/lattice.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
@@ -11,8 +12,8 @@ import { readSurface, withWater, workingLevel, workingSpacing } from '../water/w
 import type { Design } from './layRoad.ts';
 import { createSite, type Site } from './site.ts';
 
-/** The site, and ten for each state of the search: eight to a sample when turns have a price. */
-const bytesPerSample = (hasHeadings: boolean): number => 24 + (hasHeadings ? 80 : 10);
+/** The site, and the search's word for each heading that it tells apart. */
+const bytesPerSample = (hasHeadings: boolean): number => 32 + (hasHeadings ? 64 : 8);
 
 export const roadMasks = {
   cost: port.heightField({ optional: true, help: 'A mask of ground that is dearer to build on.' }),
@@ -64,7 +65,7 @@ export const roadParams = {
   directions: param.int({
     default: 64,
     min: 8,
-    max: 248,
+    max: 128,
     soft: [8, 128],
     section: 'Search',
     help: 'How many ways the search may leave a sample, rounded up to a multiple of 8. More can climb a steeper face.',
@@ -123,6 +124,7 @@ export function planRoads(
   const level = workingLevel(plan, wires.in, params.workingSpacing, bytesPerSample(radius > 0));
   const maskOf = (condition: Condition): Field | undefined => {
     const read = readOf(wires.in, condition);
+    if (read && sameLattice(read.field.lattice, wires.in.lattice)) return read.field.atLevel(level);
     return (
       read &&
       plan.blocks(alignMask, { like: wires.in, writes: ['mask'], inputs: { in: read }, args: null }).atLevel(level)

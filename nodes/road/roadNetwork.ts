@@ -15,6 +15,7 @@ import {
   roadParams,
 } from './planRoads.ts';
 import { reportRoads, roadCurves } from './roadCurves.ts';
+import { createSearch } from './search/createSearch.ts';
 import { Probe, type Site } from './site.ts';
 
 /** In metres. The search sets out from the ground, so a branch may leave only where the road is about on it. */
@@ -33,6 +34,7 @@ function addJunctions(junctions: Map<number, Stop>, site: Site, { stations, heig
 /** Grows a tree from the first place, by the nearest place each time (Takahashi and Matsuyama, 1980). */
 const connect = stage('roadNetwork.connect', async (inputs: RoadInputs, args: RoadArgs, context) => {
   const site = await readSite(inputs, args);
+  const search = createSearch(site, args, () => context.checkCancelled());
   const { positions } = inputs.places;
   const waiting = Array.from({ length: countOf(inputs.places, 'point') }, (_, point) => ({
     stop: stopAt(site, [positions[3 * point], positions[3 * point + 2]], `Place ${point}`),
@@ -51,7 +53,7 @@ const connect = stage('roadNetwork.connect', async (inputs: RoadInputs, args: Ro
     const legs = waiting.map(({ stop }) => ({ starts, goal: stop.sample }));
     const [{ stop }] = waiting.splice(0, 1);
     if (junctions.has(stop.sample)) continue;
-    const route = requireRoute(site, args, legs, stop, context);
+    const route = requireRoute(search, args.grade, legs, stop);
     const road = layRoad(site, [junctions.get(route.samples[0]) as Stop, stop], [route], args, context);
     cost += route.cost;
     roads.push(road);

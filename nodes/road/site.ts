@@ -11,7 +11,7 @@ export interface Site extends Surface {
   readonly lattice: Lattice;
   /** Of a metre of road. Infinite where there may be none. */
   readonly costs: Float32Array;
-  /** The range of the finite costs. */
+  /** Bounds on the finite costs. */
   readonly cheapest: number;
   readonly dearest: number;
   /** 1 within `BANK_REACH` of water. */
@@ -22,6 +22,7 @@ export interface Pricing {
   /** What a metre adds over water, and where the `cost` mask is 1. */
   readonly bridge: number;
   readonly mask: number;
+  /** It is overwritten with the site's costs. */
   readonly cost?: Float32Array;
   readonly avoid?: Float32Array;
 }
@@ -44,16 +45,24 @@ function nearWater(wet: Uint8Array, { columns, rows, spacingX, spacingZ }: Latti
   return widen(across, columns, 1, rows, columns, Math.min(Math.ceil(BANK_REACH / spacingZ) + 1, rows));
 }
 
-export function createSite(lattice: Lattice, { heights, wet }: Surface, { bridge, mask, cost, avoid }: Pricing): Site {
-  const costs = new Float32Array(heights.length);
-  let cheapest = Infinity;
-  let dearest = 1;
+/** Turns a mask into costs, in place, and gives their range. */
+function price(costs: Float32Array, weight: number): Float32Array {
+  const range = Float32Array.of(Infinity, 1);
   for (let sample = 0; sample < costs.length; sample++) {
-    const price = Math.fround(1 + (wet?.[sample] ? bridge : 0) + (cost && cost[sample] > 0 ? mask * cost[sample] : 0));
-    costs[sample] = avoid && avoid[sample] >= 0.5 ? Infinity : price;
-    if (price < cheapest) cheapest = price;
-    if (price > dearest) dearest = price;
+    const cost = Math.fround(costs[sample] > 0 ? 1 + weight * costs[sample] : 1);
+    costs[sample] = cost;
+    if (cost < range[0]) range[0] = cost;
+    if (cost > range[1]) range[1] = cost;
   }
+  return range;
+}
+
+export function createSite(lattice: Lattice, { heights, wet }: Surface, { bridge, mask, cost, avoid }: Pricing): Site {
+  const costs = cost ?? new Float32Array(heights.length).fill(1);
+  const [cheapest, dearestOnLand] = cost ? price(cost, mask) : [1, 1];
+  for (let sample = 0; wet && sample < costs.length; sample++) if (wet[sample]) costs[sample] += bridge;
+  for (let sample = 0; avoid && sample < costs.length; sample++) if (avoid[sample] >= 0.5) costs[sample] = Infinity;
+  const dearest = dearestOnLand + (wet ? bridge : 0);
   return { lattice, heights, wet, costs, cheapest, dearest, nearWater: wet && nearWater(wet, lattice) };
 }
 

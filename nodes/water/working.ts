@@ -17,6 +17,8 @@ import type { FieldReader } from '../../graph-runtime/node/stage.ts';
 /** What a whole stage holds for each sample, its input included, and the most samples that are worth waiting for. */
 const BYTES_PER_SAMPLE = 30;
 const MOST_SAMPLES = 8193 ** 2;
+/** Kernels address 4 GiB, and keep some of it for their queues. */
+const MOST_BYTES = 3 * 2 ** 30;
 
 export const workingSpacing = param.optional(
   param.length({
@@ -36,13 +38,14 @@ export function workingLevel(plan: Planner, { lattice }: Field, spacing: number 
   const longest = Math.max(lattice.columns, lattice.rows) - 1;
   let level = 0;
   while (spacingAt(lattice, level + 1) <= (spacing ?? 0) * (1 + 1e-9) && 2 ** (level + 1) <= longest) level++;
-  const most = Math.min(MOST_SAMPLES, plan.memory / bytes);
+  const ceiling = Math.min(MOST_SAMPLES, MOST_BYTES / bytes);
+  const most = Math.min(ceiling, plan.memory / bytes);
   let fitting = level;
   while (sampleCount(latticeAtLevel(lattice, fitting)) > most && 2 ** fitting < longest) fitting++;
   if (fitting > level) {
     const { columns, rows } = latticeAtLevel(lattice, level);
     const needed = Math.ceil((columns * rows * bytes) / 2 ** 20);
-    const otherwise = columns * rows <= MOST_SAMPLES ? `, or raise the memory budget to ${needed} MiB` : '';
+    const otherwise = columns * rows <= ceiling ? `, or raise the memory budget to ${needed} MiB` : '';
     throw new Error(
       `This needs the whole field at once, and ${columns} x ${rows} samples are too many. ` +
         `Set workingSpacing to ${Math.ceil(spacingAt(lattice, fitting) * 1000) / 1000} or more${otherwise}.`,

@@ -26,6 +26,7 @@ const TURN_COST = 0.5;
 /** An arc of more than this is a loop, where the road would cross itself. */
 const WIDEST_TURN = 1.25 * Math.PI;
 const LOOP_COST = 1e4;
+const SKIPS = [1, 2, 3, 4, 6, 9];
 
 /** What a link costs beyond its ground: for its turns, and for being too short for its climb. */
 function shapeCost(link: Link, climb: number, { grade, radius, shortfallCost }: Fitting): number {
@@ -61,15 +62,21 @@ function groundCost(site: Site, probe: Probe, link: Link, start: Gate, end: Gate
   return cost;
 }
 
-/** The gates that a link may come from: every near one, fewer further back, and the last stop, but none before that. */
-function* gatesBefore(index: number, lastStop: number): Generator<number> {
-  for (let skip = 1; index - skip > lastStop; skip += 1 + (skip >> 2)) yield index - skip;
-  yield lastStop;
-}
-
 interface Arrival extends Chosen {
   readonly total: number;
+  /** The number of the gate that the link comes from, and how that was reached. */
+  readonly start: number;
   readonly before: Arrival | undefined;
+}
+
+/**
+ * The gates that a link may come from, nearest first: a few just behind, and those that the gate before was best reached
+ * from, which is how a straight grows long (as in Theta*). No link goes back past a stop.
+ */
+function gatesBefore(index: number, previous: readonly (Arrival | undefined)[], lastStop: number, isStop: boolean) {
+  const inherited = previous.flatMap((arrival) => (arrival ? [arrival.start, arrival.before?.start ?? 0] : []));
+  const all = [...SKIPS.map((skip) => index - skip), ...inherited, ...(isStop ? [lastStop] : [])];
+  return [...new Set(all)].filter((gate) => gate >= lastStop).sort((a, b) => b - a);
 }
 
 export function chooseLinks(
@@ -83,7 +90,7 @@ export function chooseLinks(
   for (let index = 1, lastStop = 0; index < gates.length; index++) {
     checkCancelled();
     const end = gates[index];
-    for (const earlier of gatesBefore(index, lastStop)) {
+    for (const earlier of gatesBefore(index, arrivals[index - 1], lastStop, end.isStop)) {
       const start = gates[earlier];
       const [gap, heading] = [gapBetween(start, end), headingOf(start, end)];
       for (const [way, to] of end.poses.entries()) {
@@ -96,7 +103,7 @@ export function chooseLinks(
           let cost = shapeCost(link, end.height - start.height, fitting);
           if (cost + site.cheapest * link.length >= budget) continue;
           cost += groundCost(site, probe, link, start, end, fitting, budget - cost);
-          if (cost < budget) arrivals[index][way] = { link, end, before, total: spent + cost };
+          if (cost < budget) arrivals[index][way] = { link, end, start: earlier, before, total: spent + cost };
         }
       }
     }

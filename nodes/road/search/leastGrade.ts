@@ -1,5 +1,4 @@
-import type { Site } from '../site.ts';
-import { cheapestRoute, type Rules } from './cheapestRoute.ts';
+import type { Search } from './createSearch.ts';
 
 export interface Leg {
   readonly starts: readonly number[];
@@ -10,15 +9,13 @@ export interface Leg {
 const STEPS_PER_UNIT = 1000;
 const STEEPEST = 2 ** 24;
 
-/** The least grade above that of `rules` at which every leg has a route, in percent. Undefined if none will do. */
-export function leastGrade(site: Site, rules: Rules, legs: readonly Leg[], checkCancelled: () => void) {
+/** The least grade above `failed` at which every leg has a route, in percent. Undefined if none will do. */
+export function leastGrade(search: Search, failed: number, legs: readonly Leg[]): number | undefined {
   // A turn has a price but is never barred, so leaving headings out changes only the time that this takes.
-  const passes = (steps: number): boolean => {
-    const tried = { ...rules, turnCost: 0, grade: steps / STEPS_PER_UNIT };
-    return legs.every(({ starts, goal }) => cheapestRoute(site, tried, starts, goal, checkCancelled));
-  };
+  const passes = (steps: number): boolean =>
+    legs.every(({ starts, goal }) => search(starts, goal, { turnCost: 0, grade: steps / STEPS_PER_UNIT }));
   if (!passes(STEEPEST)) return undefined;
-  let tooLow = Math.floor(rules.grade * STEPS_PER_UNIT);
+  let tooLow = Math.floor(failed * STEPS_PER_UNIT);
   let enough = 2 * tooLow + 1;
   while (enough < STEEPEST && !passes(enough)) [tooLow, enough] = [enough, 2 * enough];
   while (enough - tooLow > 1) {

@@ -5,6 +5,7 @@ import { APRON, TILE_CELLS, type Tile } from './quadtree.ts';
 export const PATCH_SIDE = TILE_CELLS + 1;
 const AREA = PATCH_SIDE * PATCH_SIDE;
 const STRIDE = PATCH_SIDE + 2 * APRON;
+const AROUND = [1, STRIDE - 1, STRIDE, STRIDE + 1].flatMap((step) => [step, -step]);
 
 export const COLOUR_LAYERS = ['red', 'green', 'blue'];
 export const COVER_LAYERS = ['flow', 'sediment', 'debris', 'road'];
@@ -27,6 +28,29 @@ function copyChannel(from: Float32Array | undefined, to: Float32Array, start: nu
   for (let row = 0; row < PATCH_SIDE; row++) {
     for (let column = 0; column < PATCH_SIDE; column++) {
       to[start + (row * PATCH_SIDE + column) * 4] = from[(row + APRON) * STRIDE + column + APRON];
+    }
+  }
+}
+
+/**
+ * Gives each dry sample beside water a negative depth: how far it stands above that water. The interpolated depth then
+ * passes through zero at the true shore, and not in a staircase along the dry samples.
+ */
+function slopeShores(heights: Float32Array, depths: Float32Array, ground: Float32Array): void {
+  for (let row = 0; row < PATCH_SIDE; row++) {
+    for (let column = 0; column < PATCH_SIDE; column++) {
+      const at = (row + APRON) * STRIDE + column + APRON;
+      if (depths[at] > 0) continue;
+      let [rises, wet] = [0, 0];
+      for (const step of AROUND) {
+        const depth = depths[at + step];
+        if (!(depth > 0)) continue;
+        // Dry ground below the water beside it, as under a fall, is taken to end that water halfway.
+        const rise = heights[at] - heights[at + step] - depth;
+        rises += rise >= 0 ? rise : Math.min(-rise, depth);
+        wet++;
+      }
+      if (wet > 0) ground[(row * PATCH_SIDE + column) * 4 + 1] = -rises / wet;
     }
   }
 }
@@ -103,6 +127,7 @@ export function packPatch(samples: Samples, tile: Tile, shown: string | undefine
     if (name !== undefined) copyChannel(layers.get(name), ground, channel);
   }
   for (let start = 0; start < ground.length; start += 4) ground[start] += Math.max(ground[start + 1], 0);
+  if (layers.has('water')) slopeShores(layerOf(samples, 'height'), layerOf(samples, 'water'), ground);
 
   const channels = [...COVER_LAYERS, ...COLOUR_LAYERS].map((name) => layers.get(name));
   const sheets = new Float32Array(AREA * 4 * (2 + (channels.findLastIndex(Boolean) >> 2)));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MinHeap } from '../../../graph-runtime/maths/minHeap.ts';
-import { cheapestRoute } from '../../../nodes/road/search/cheapestRoute.ts';
+import { createSearch } from '../../../nodes/road/search/createSearch.ts';
 import { moveCost, movesOn } from '../../../nodes/road/search/moves.ts';
 import { forEachLanding } from '../../../nodes/road/search/spans.ts';
 import { createSite } from '../../../nodes/road/site.ts';
@@ -42,7 +42,7 @@ function dijkstra(site, rules, start, goal) {
 }
 
 function expectLeastCost(site, rules, start, goal) {
-  const found = cheapestRoute(site, rules, [start], goal, () => {})?.cost ?? Infinity;
+  const found = createSearch(site, rules, () => {})([start], goal)?.cost ?? Infinity;
   expect(found).toBeCloseTo(dijkstra(site, rules, start, goal), 4);
   return found;
 }
@@ -50,7 +50,7 @@ function expectLeastCost(site, rules, start, goal) {
 test('moves go evenly round the compass, and the first eight are the neighbours', () => {
   const grid = { columns: 100, rows: 100, spacingX: 1, spacingZ: 1 };
   expect(movesOn(grid, 8).map(({ offset }) => offset)).toEqual([1, 101, 100, 99, -1, -101, -100, -99]);
-  for (const directions of [16, 24, 64, 248]) {
+  for (const directions of [16, 24, 64, 128]) {
     const moves = movesOn(grid, directions);
     for (const [index, { columns, rows, length }] of moves.entries()) {
       const next = moves[(index + 1) % directions];
