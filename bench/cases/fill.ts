@@ -1,4 +1,4 @@
-// Filled heights and D8 accumulation of rough hills, which have tens of thousands of hollows, against RichDEM.
+// Filled heights and D8 accumulation of rough hills, nearly a third of which lie in hollows, against RichDEM.
 import { createEngine } from '../../engine/createEngine.ts';
 import type { Runtime } from '../../graph-runtime/cook/api.ts';
 import { fastest, type Row, time, withRuntime } from '../measure.ts';
@@ -17,6 +17,7 @@ function nodesFor(side: number, seed: number) {
     flat: { type: 'heightField', params: { size: [side - 1, side - 1], spacing: 1 } },
     hills: { type: 'noise', inputs: { in: 'flat' }, params },
     drained: { type: 'drainage', inputs: { in: 'hills' } },
+    wanted: { type: 'attributeDelete', inputs: { in: 'drained' }, params: { attributes: '* ^filled ^flow' } },
   };
 }
 
@@ -24,11 +25,9 @@ async function compare(runtime: Runtime, side: number, goal: number): Promise<Ro
   let arrays: Float32Array[] = [];
   const { cpuMs } = await fastest(3, async (seed) => {
     const cook = runtime.open({ nodes: nodesFor(side, seed) });
-    arrays = [await readLayer(cook, 'hills', 'height')];
-    const timing = await time(async () => {
-      await readLayer(cook, 'drained', 'flow');
-      arrays.push(await readLayer(cook, 'drained', 'filled'));
-    });
+    await cook.run(['hills']);
+    const timing = await time(() => cook.run(['wanted']));
+    if (seed === 0) arrays = [await readLayer(cook, 'wanted', 'height'), await readLayer(cook, 'wanted', 'filled')];
     cook.close();
     return timing;
   });

@@ -5,9 +5,8 @@ import type { Field, Lazy } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { layerAs, VALUE } from '../terrain/layers.ts';
-import { OUTLET } from './routing/descent.ts';
-import { fillHollows } from './routing/fill.ts';
-import { accumulate, findWatersheds, flowDirections } from './routing/flow.ts';
+import { drain, OUTLET } from './routing/drain.ts';
+import { findWatersheds } from './routing/watersheds.ts';
 import { readSurface, withWater, workingLevel, workingSpacing } from './working.ts';
 
 /** Numbers of any width, one for each working sample. */
@@ -15,13 +14,9 @@ interface Whole extends ArrayLike<number> {
   subarray(start: number, end?: number): Whole;
 }
 
-const route = stage('drainage.route', async ({ ground }: { ground: FieldReader }, _args: null, context) => {
-  const { lattice } = ground;
+const route = stage('drainage.route', async ({ ground }: { ground: FieldReader }, _args: null) => {
   const { heights, wet } = await readSurface(ground);
-  const filled = fillHollows(heights, lattice, wet);
-  context.checkCancelled();
-  const directions = flowDirections(filled, lattice, wet);
-  return { filled, directions, counts: accumulate(directions, lattice) };
+  return drain(heights, ground.lattice, wet);
 });
 
 const divide = stage('drainage.divide', ({ directions }: { directions: Uint8Array }, lattice: Lattice) => ({
@@ -37,9 +32,9 @@ function footprint(index: number, ratio: number, total: number): [number, number
 /** Labels cannot be interpolated, so each sample takes its nearest. A coarse view of flow keeps the largest stream. */
 const serve = blockStage<{ whole: Whole }, { working: Lattice; layer: string }>(
   'drainage.serve',
-  ({ lattice, window }, { whole }, { working, layer }) => {
+  ({ lattice, window }, { whole }, { working, layer }, context) => {
     const ratio = lattice.spacingX / working.spacingX;
-    const value = new Float32Array(sampleCount(window));
+    const value = context.scratch(sampleCount(window));
     const spans = Array.from({ length: window.columns }, (_, column) =>
       footprint(window.column + column, ratio, working.columns),
     );
@@ -49,8 +44,7 @@ const serve = blockStage<{ whole: Whole }, { working: Lattice; layer: string }>(
       const start = north * working.columns;
       if (ratio === 1) line.set(whole.subarray(start + window.column, start + window.column + window.columns));
       else if (layer !== 'flow') line.set(spans.map(([west]) => whole[start + west]));
-      else
-        for (let from = north; from < south; from++) keepLargest(line, whole.subarray(from * working.columns), spans);
+      else keepLargest(line, whole.subarray(start, south * working.columns), working.columns, spans);
     }
     if (layer === 'direction') return { value: value.map((direction) => (direction === OUTLET ? -1 : direction)) };
     const cell = working.spacingX * working.spacingZ;
@@ -59,9 +53,12 @@ const serve = blockStage<{ whole: Whole }, { working: Lattice; layer: string }>(
   },
 );
 
-function keepLargest(line: Float32Array, counts: Whole, spans: readonly (readonly number[])[]): void {
-  for (const [column, [west, east]] of spans.entries()) {
-    for (let from = west; from < east; from++) line[column] = Math.max(line[column], counts[from]);
+function keepLargest(line: Float32Array, rows: Whole, stride: number, spans: readonly (readonly number[])[]): void {
+  line.fill(0);
+  for (let start = 0; start < rows.length; start += stride) {
+    for (const [column, [west, east]] of spans.entries()) {
+      for (let from = west; from < east; from++) line[column] = Math.max(line[column], rows[start + from]);
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { DRY, poolLevels, poolPieces } from './pools/pools.ts';
-import { fillHollows } from './routing/fill.ts';
+import { fillHollows } from './routing/drain.ts';
 import { workingLevel, workingSpacing } from './working.ts';
 
 const findHollows = stage('fillDepressions.find', async ({ ground }: { ground: FieldReader }, _args: null, context) => {

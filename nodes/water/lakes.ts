@@ -5,7 +5,7 @@ import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { planPools, poolOutputs, poolStages } from './pools/planPools.ts';
 import { poolPieces } from './pools/pools.ts';
 import { type Body, findLakes } from './pools/spread.ts';
-import { fillHollows } from './routing/fill.ts';
+import { fillHollows } from './routing/drain.ts';
 import { readSurface, withWater, workingLevel, workingSpacing } from './working.ts';
 
 const find = stage(

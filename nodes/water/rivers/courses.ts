@@ -2,7 +2,7 @@
 
 import type { Grid } from '../../erosion/grid.ts';
 import { neighboursOf } from '../../erosion/grid.ts';
-import { OUTLET } from '../routing/descent.ts';
+import { OUTLET } from '../routing/drain.ts';
 
 export interface Course {
   /** From the source downstream. A tributary's last sample is also on the river that it joins. */

@@ -17,10 +17,16 @@ import { colouredByDepth } from '../pools/colours.ts';
 import { planPools, poolOutputs, poolStages, pouredDepths } from '../pools/planPools.ts';
 import { DRY, poolPieces } from '../pools/pools.ts';
 import { type Body, findLakes } from '../pools/spread.ts';
-import { OUTLET } from '../routing/descent.ts';
-import { fillHollows } from '../routing/fill.ts';
-import { accumulate, flowDirections } from '../routing/flow.ts';
-import { placeName, readSurface, sampleNearest, withWater, workingLevel, workingSpacing } from '../working.ts';
+import { type Drainage, drain, OUTLET } from '../routing/drain.ts';
+import {
+  placeName,
+  readSurface,
+  type Surface,
+  sampleNearest,
+  withWater,
+  workingLevel,
+  workingSpacing,
+} from '../working.ts';
 import { type Banks, channelPieces, cutChannels, LEAST_HALF_WIDTH } from './channel.ts';
 import { findCourses, followSources } from './courses.ts';
 import { type RiverShape, riverCurves } from './riverCurves.ts';
@@ -65,23 +71,15 @@ export const riverOutputs = {
 export type Origin =
   { readonly sources: readonly (readonly number[])[]; readonly discharge: number } | { readonly catchment: number };
 
-interface Drained {
+interface Drained extends Surface, Drainage {
   readonly lattice: Lattice;
-  readonly heights: Float32Array;
-  readonly wet?: Uint8Array;
-  readonly filled: Float32Array;
-  readonly directions: Uint8Array;
-  readonly counts: Int32Array;
 }
 
 /** A stage of its own, so that dragging a source does not repeat it. */
-const drain = stage('river.drain', async ({ ground }: { ground: FieldReader }, _args: null, context) => {
+const route = stage('river.route', async ({ ground }: { ground: FieldReader }, _args: null) => {
   const { lattice } = ground;
   const surface = await readSurface(ground);
-  const filled = fillHollows(surface.heights, lattice, surface.wet);
-  context.checkCancelled();
-  const directions = flowDirections(filled, lattice, surface.wet);
-  const drained: Drained = { ...surface, lattice, filled, directions, counts: accumulate(directions, lattice) };
+  const drained: Drained = { ...surface, lattice, ...drain(surface.heights, lattice, surface.wet) };
   return { drained };
 });
 
@@ -155,13 +153,13 @@ const skin = stage(
   },
 );
 
-export const riverStages = [drain, trace, cutIntoPieces, carveRivers, skin, ...poolStages];
+export const riverStages = [route, trace, cutIntoPieces, carveRivers, skin, ...poolStages];
 
 export function planRivers(plan: Planner, input: Field, origin: Origin, params: ParamValues<typeof riverParams>) {
   const { runoff, lakeDepth, width, depth, incision, smoothing, bankAngle, falloff } = params;
   const level = workingLevel(plan, input, params.workingSpacing, BYTES_PER_SAMPLE);
   const ground = withWater(input);
-  const drained = plan.once(drain, { ground: ground.atLevel(level) }, null).get('drained');
+  const drained = plan.once(route, { ground: ground.atLevel(level) }, null).get('drained');
   const traced = plan.once(trace, { drained }, { origin, runoff, lakeDepth, width, depth, incision, smoothing });
   const [curves, pools] = [traced.get('curves'), traced.get('pools')];
   const channels = plan.once(cutIntoPieces, { curves }, falloff).get('channels');

@@ -3,7 +3,7 @@ import { centredLattice, latticeAtLevel } from '../../../graph-runtime/data/latt
 import { erode } from '../../../nodes/erosion/erode.ts';
 import { workingLevel } from '../../../nodes/erosion/erodeStages.ts';
 import { noiseAtPoints } from '../../../nodes/terrain/fractalNoise.ts';
-import { fillHollows } from '../../../nodes/water/routing/fill.ts';
+import { fillHollows } from '../../../nodes/water/routing/drain.ts';
 import { cookGraph, cookNode, cookWithReport, fieldOf, heightsOf, testRuntime } from '../../support/cook.ts';
 import {
   correlation,

@@ -1,5 +1,5 @@
 // The way of steepest descent among eight neighbours, four samples at a time.
-import { floats, ints, max, mul, sub } from './lib/simd';
+import { floats, ints, max, mul, sub } from '../lib/simd';
 
 /**
  * Writes a byte for each of `count` samples from `heights` on: 0 to 7 clockwise from the east, or 8 where no neighbour
