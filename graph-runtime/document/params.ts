@@ -74,7 +74,7 @@ function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
     const named = /^\w+$/.test(value.expr) ? lookUp(scope, value.expr, trail) : undefined;
     if (typeof named === 'object') return named;
     const known = (): string[] => namesInScope(scope);
-    return evaluateExpression(value.expr, (name) => lookUp(scope, name, trail), known);
+    return evaluateExpression(value.expr, (name) => named ?? lookUp(scope, name, trail), known);
   }
   if (Array.isArray(value)) return value.map((item: Json) => evaluateWithin(scope, item, trail));
   if (!isRecord(value)) return value;

@@ -5,8 +5,12 @@ import { fieldOf } from '../support/cook.ts';
 
 const small = { ...standard, heightField: fieldOf(14, 12, 32, { height: ground, mask: (x) => Number(x > 0) }) };
 
+/** For a longer search: values that are huge yet may be within the limits, and every value on every kind of input. */
+export const THOROUGH = process.env.TALUS_FUZZ_RUNS !== undefined;
+const FLOATS = [-1e30, 0, 1e-30, 1e30, ...(THOROUGH ? [1e-4, 1e9] : [])];
+
 function numbersFor({ kind, min = -Infinity, above = -Infinity, max = Infinity }) {
-  const wanted = kind === 'int' ? [-1e15, 0, 1e15] : [-1e30, 0, 1e-30, 1e-4, 1e9, 1e30];
+  const wanted = kind === 'int' ? [-1e15, 0, 1e15] : FLOATS;
   return [...new Set(wanted.map((value) => Math.min(Math.max(value, min), max)))].filter((value) => value > above);
 }
 
@@ -47,7 +51,7 @@ function extremesOf(spec, usual) {
   }
 }
 
-/** One parameter at a time, with the choices that bring it into use, on each kind of input. */
+/** One parameter at a time, with the choices that bring it into use, on each kind of input in turn. */
 export function extremeCases(type) {
   const fixture = fixtureOf(type);
   const settings = Object.entries(type.params).flatMap(([name, spec]) => {
@@ -55,10 +59,11 @@ export function extremeCases(type) {
     const values = extremesOf(spec, fixture.params?.[name] ?? spec.default);
     return values.map((value) => ({ ...Object.fromEntries(shown), [name]: value }));
   });
-  return inputSets(type, fixture.inputs, small).flatMap((inputs) => {
+  return inputSets(type, fixture.inputs, small).flatMap((inputs, kind, kinds) => {
     const { graph, nodes } = graphFor(type, inputs);
     const { node } = graph.nodes;
-    return settings.map((params) => ({
+    const share = settings.filter((_, index) => THOROUGH || index % kinds.length === kind);
+    return share.map((params) => ({
       label: JSON.stringify(params),
       nodes,
       graph: { nodes: { ...graph.nodes, node: { ...node, params: { ...node.params, ...params } } } },

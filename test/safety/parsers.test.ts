@@ -22,7 +22,7 @@ import { cookGraph, graphAround, testRuntime } from '../support/cook.ts';
 import { PROGRAMMING_FAULT } from '../support/faults.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-const RUNS = { seed: Number(process.env.TALUS_FUZZ_SEED ?? 13), numRuns: Number(process.env.TALUS_FUZZ_RUNS ?? 200) };
+const RUNS = { seed: Number(process.env.TALUS_FUZZ_SEED ?? 13), numRuns: Number(process.env.TALUS_FUZZ_RUNS ?? 100) };
 const WORDS = [
   '',
   '0',

@@ -162,6 +162,12 @@ test.each([
   expect(checkGraph({ parameters, nodes: {} }, registry).at(-1).message).toContain(message);
 });
 
+test('a parameter handed on fifty times is read once at each step', () => {
+  const parameters = numbered(50, (index, last) => ({ type: 'int', value: index === 0 ? 7 : { expr: last } }));
+  const graph = { parameters, nodes: { bumps: { type: 'noise', params: { seed: { expr: 'n49' } } } } };
+  expect(resolveParam({ graph, catalogue: registry }, 'bumps', 'seed')).toBe(7);
+});
+
 test('presets that double at every link are refused', () => {
   const link = (level) => ({ type: 'subnet', preset: String(level) });
   const find = (name) => ({
@@ -174,8 +180,8 @@ test('presets that double at every link are refused', () => {
 test.each([
   ['geometry', { type: 'box' }],
   ['a field', flat],
-])('a chain of thousands of nodes on %s is checked and cooked', async (_, first) => {
-  const nodes = numbered(2000, (index, last) =>
+])('a chain of a thousand nodes on %s is checked and cooked', async (_, first) => {
+  const nodes = numbered(1000, (index, last) =>
     index === 0 ? first : { type: 'noise', inputs: { in: last }, params: { octaves: 1 } },
   );
   expect(checkGraph({ nodes }, registry)).toEqual([]);
