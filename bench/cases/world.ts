@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
-import type { Row } from '../measure.ts';
+import type { Row, Timing } from '../measure.ts';
 import { type CookRun, cookGraph, folderMiB, inScratchFolder } from '../talusProcess.ts';
 
 const WORLD = join(packageRoot, 'examples', 'world.talus');
@@ -23,8 +23,6 @@ function cookWorld(folder: string, { tiles, cells = CELLS, threads = 2, settings
   const places = ['--out', join(folder, 'out'), '--cache', join(folder, 'cache')];
   return cookGraph(WORLD, [...sets, ...places, '--threads', String(threads)]);
 }
-
-const cookCold = (setup: Setup): Promise<CookRun> => inScratchFolder((folder) => cookWorld(folder, setup));
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const square = (tiles: number): string => `${tiles} x ${tiles}`;
@@ -75,7 +73,7 @@ async function editRows(folder: string, cold: CookRun): Promise<Row[]> {
   return rows;
 }
 
-async function largeRows(folder: string, small: CookRun): Promise<Row[]> {
+async function largeRows(folder: string, small: Timing): Promise<Row[]> {
   const cold = await cookWorld(folder, { tiles: LARGE });
   const [written, cached] = ['out', 'cache'].map((part) => Math.round(folderMiB(join(folder, part))));
   const cores = (cold.cpuMs / cold.wallMs).toFixed(2);
@@ -111,20 +109,24 @@ function timeStages(threads: number): Promise<{ serial: CookRun; blocks: CookRun
 
 export async function run(): Promise<Row[]> {
   if (!Number.isInteger(LARGE) || LARGE < 2) throw new Error('TALUS_BENCH_TILES must be a whole number from 2.');
-  const small = await cookCold({ tiles: SMALL });
-  const untiled = await cookCold({ tiles: 1, cells: SMALL * CELLS, settings: ['save.target=unreal'] });
-  const tiled = await cookCold({ tiles: SMALL, settings: ['save.target=unreal'] });
   const [one, two] = [await timeStages(1), await timeStages(2)];
+  const small = {
+    cpuMs: two.serial.cpuMs + two.blocks.cpuMs,
+    wallMs: two.serial.wallMs + two.blocks.wallMs,
+  };
+  // Unity has no tile this large, but these are the same kinds of file.
+  const whole = { tiles: 1, cells: SMALL * CELLS, settings: ['save.target=generic', 'save.format=r16'] };
+  const untiled = await inScratchFolder((folder) => cookWorld(folder, whole));
   const serialShare = one.serial.wallMs / (one.serial.wallMs + one.blocks.wallMs);
   return [
     ...(await inScratchFolder((folder) => largeRows(folder, small))),
     {
       work: `the ${square(SMALL)} world in tiles, CPU time`,
       against: 'the same files of the whole map',
-      ours: tiled.cpuMs,
+      ours: small.cpuMs,
       theirs: untiled.cpuMs,
       goal: { share: 1.25 },
-      note: `in wall time ${seconds(tiled.wallMs)} against ${seconds(untiled.wallMs)}`,
+      note: `in wall time ${seconds(small.wallMs)} against ${seconds(untiled.wallMs)}`,
     },
     {
       work: `the block stages of the ${square(SMALL)} world on two threads, wall time`,
@@ -132,7 +134,7 @@ export async function run(): Promise<Row[]> {
       ours: two.blocks.wallMs,
       theirs: one.blocks.wallMs,
       goal: { times: 1.85 },
-      note: `the serial stages are ${Math.round(100 * serialShare)}% of a cook on one thread`,
+      note: `the serial stages are ${Math.round(100 * serialShare)}% of a cook on one thread; CPU time ${seconds(two.blocks.cpuMs)} against ${seconds(one.blocks.cpuMs)}`,
     },
   ];
 }

@@ -137,7 +137,6 @@ test('a freeze is baked by its button, holds, is marked stale, and is refreshed'
   await expect.poll(textOf(network)).toContain('stale');
   expect(await textOf(parameters)()).toContain('It is stale');
   expect(baked().equals(first)).toBe(true);
-  await editor.page.screenshot({ path: '/tmp/tl/stale.png' });
 
   await parameters.getByRole('button', { name: 'Bake', exact: true }).click();
   await expect.poll(textOf(network)).toContain('frozen');
