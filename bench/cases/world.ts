@@ -41,8 +41,8 @@ function edits(): [string, string][] {
     ...clearing.params.strokes,
     {
       points: [
-        [900, -1500],
-        [1100, -1350],
+        [900, 900],
+        [1100, 1050],
       ],
       radius: 90,
     },

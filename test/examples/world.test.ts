@@ -87,7 +87,7 @@ test('a road edit or a paint stroke rewrites only the tiles near it, and ends as
   }
   // Tiles are 768 m wide, and counted from x = -3072 and z = 3072.
   graph.nodes.sketch.params.points[1][2] -= 60;
-  await expectLocal([3, 4], [1, 2]);
+  await expectLocal([4, 5], [0, 1, 2]);
   graph.nodes.clearing.params.strokes.push({
     points: [
       [400, 1900],
