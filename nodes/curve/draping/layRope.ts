@@ -31,6 +31,7 @@ const TURNS_PER_SPACING = 4;
 /** A bead in a crevice is pushed from wall to wall this often. */
 const PUSHES = 4;
 const MOST_PROBES = 24;
+const SLIDES = 12;
 /** Contacts are looked for up to this many radii away. */
 export const CONTACT_RADII = 3;
 
@@ -48,11 +49,15 @@ function sceneContact({ scenery }: World, { place, up }: Bead, reach: number): C
   return foot && { distance: distanceBetween(place, foot), away: normalise(addScaled(place, foot, -1), up) };
 }
 
-function bringIntoOpen({ scenery }: World, beads: readonly Bead[], climb?: number): void {
-  const sides = beads.map(({ up }, index) => {
+function sidesOf(beads: readonly Bead[]): Vector3[] {
+  return beads.map(({ up }, index) => {
     const [before, after] = [beads[Math.max(index - 1, 0)], beads[Math.min(index + 1, beads.length - 1)]];
     return normalise(cross(addScaled(after.place, before.place, -1), up), perpendicular(up));
   });
+}
+
+function bringIntoOpen({ scenery }: World, beads: readonly Bead[], climb?: number): void {
+  const sides = sidesOf(beads);
   for (const [index, bead] of beads.entries()) bead.place = scenery.escape(bead, bead.up, sides[index], climb);
 }
 
@@ -95,13 +100,29 @@ function freeFall(world: World, bead: Bead, depth: number): number {
   return depth;
 }
 
-function drop(world: World, bead: Bead, below: Contact | undefined): void {
+/** Walks a bead round what it lies on, as far towards `down` as it can go in `distance`. */
+function slide(world: World, bead: Bead, down: Vector3, distance: number): void {
+  const stride = distance / SLIDES;
+  for (let step = 0; step < SLIDES; step++) {
+    move(world, bead, addScaled(bead.place, addScaled(down, bead.up, -dot(down, bead.up)), stride));
+    const contact = sceneContact(world, bead, world.reach + bead.radius + bead.hover);
+    if (!contact) return;
+    bead.up = contact.away;
+    move(world, bead, addScaled(bead.place, bead.up, bead.radius + bead.hover - contact.distance));
+  }
+}
+
+function drop(world: World, bead: Bead, side: Vector3, below: Contact | undefined): void {
   const { pile } = world;
   if (below) {
+    const down = opposite(bead.up);
     bead.landed = true;
     bead.up = below.away;
     const fall = freeFall(world, bead, below.distance - bead.radius - bead.hover);
     move(world, bead, addScaled(bead.place, bead.up, -fall));
+    // Ropes that hang further out go further round, or they would all gather on the nearest ridge.
+    const outwards = fall * Math.abs(dot(below.away, side));
+    if (outwards > SKIN) slide(world, bead, down, outwards);
   }
   // It goes over the tubes that are there, never through or under them.
   for (let rise = 0; rise < 64; rise++) {
@@ -142,7 +163,8 @@ function straighten(world: World, beads: readonly Bead[]): void {
 export function layRope(drawn: readonly Bead[], world: World, checkCancelled: () => void): Bead[] {
   let beads = respace(drawn, world.step);
   bringIntoOpen(world, beads, world.climb);
-  for (const [index, landing] of landingsOf(world, beads).entries()) drop(world, beads[index], landing);
+  const [sides, landings] = [sidesOf(beads), landingsOf(world, beads)];
+  for (const [index, bead] of beads.entries()) drop(world, bead, sides[index], landings[index]);
   for (let turn = 0; turn <= world.stiffness; turn++) {
     checkCancelled();
     if (turn % TURNS_PER_SPACING === 0) {

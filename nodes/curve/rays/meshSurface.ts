@@ -51,11 +51,12 @@ function lookUp(corners: Uint32Array, pointOf: Uint32Array, points: Uint32Array)
   for (let corner = 0; corner < corners.length; corner++) points[corner] = pointOf[corners[corner]];
 }
 
-const indexed = new WeakMap<Geometry, Surface>();
+/** Only the last tree is kept, since its memory is outside the cache's budget. */
+let indexed = new WeakMap<Geometry, Surface>();
 
-/** Built once for as long as the geometry lives. Rays must start at places that are exact in float32. */
+/** Rays must start at places that are exact in float32. */
 export function meshSurface(mesh: Geometry): Surface {
   const surface = indexed.get(mesh) ?? indexMesh(mesh);
-  indexed.set(mesh, surface);
+  indexed = new WeakMap([[mesh, surface]]);
   return surface;
 }

@@ -55,7 +55,8 @@ test('a rope beside a model wraps round it, and does not dive to a ledge that on
   const body = { type: 'box', params: { centre: [0, 0, 0], size: [6, 6, 1] } };
   const ledge = { type: 'box', params: { centre: [0, -2, 1], size: [0.5, 0.5, 1] } };
   const [rope] = await drape({ rope: line([-2, 1, 1], [2, 1, 1]) }, { body, ledge });
-  for (const { place } of rope) expect(Math.hypot(place.y - 1, place.z - 0.6)).toBeLessThan(0.06);
+  // It hung 0.4 m clear of the side, and goes that far down it.
+  for (const { place } of rope) expect(Math.hypot(place.y - 0.6, place.z - 0.6)).toBeLessThan(0.06);
 });
 
 test('a step too small for the length is refused at once', async () => {
