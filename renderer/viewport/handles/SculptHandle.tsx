@@ -8,7 +8,7 @@ import { aroundCircle, outline } from './outline.ts';
 export function SculptHandle({ view, frame: { lens }, edited, cursor }: HandleProps<'sculpt'>) {
   useBrush();
   const brush = currentBrush(edited);
-  const touch = cursor && touchAlong(view.cast.main, lens.rayThrough(cursor));
+  const touch = cursor && touchAlong([view.cast.main, view.cast.terrain], lens.rayThrough(cursor));
   if (!brush || !touch) return null;
   const { place, normal } = touch;
   const tilt = new Quaternion().setFromUnitVectors(new Vector3(0, 0, 1), normal);

@@ -12,7 +12,7 @@ const OPPOSITES: Partial<Record<DabMode, DabMode>> = { dig: 'add', add: 'dig' };
 export function sculpt(view: View, press: PointerEvent): boolean {
   const current = currentBrush();
   let pixel = pixelOf(press);
-  const touch = () => touchAlong(view.cast.main, view.frame.lens.rayThrough(pixel));
+  const touch = () => touchAlong([view.cast.main, view.cast.terrain], view.frame.lens.rayThrough(pixel));
   if (current?.kind !== 'sculpt' || !touch()) return false;
   const chosen = current.settings.mode as DabMode;
   const mode = press.shiftKey ? 'smooth' : press.ctrlKey || press.metaKey ? (OPPOSITES[chosen] ?? chosen) : chosen;

@@ -7,6 +7,7 @@ import { beginGesture, edit, type Gesture } from '../../state/document.ts';
 import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
 import { faceAlong } from '../geometry/picking.ts';
 import type { Drawing } from '../scene/drawing.ts';
+import { TerrainDrawing } from '../terrain/TerrainDrawing.ts';
 import type { View } from '../View.ts';
 import { VolumeDrawing } from './VolumeDrawing.ts';
 
@@ -28,14 +29,19 @@ export interface Touch {
   readonly normal: Vector3;
 }
 
-/** On terrain, a brush always faces up. */
-export function touchAlong(drawing: Drawing | undefined, ray: Ray): Touch | undefined {
+function touchOn(drawing: Drawing | undefined, ray: Ray): Touch | undefined {
   const place = drawing?.meet(ray);
-  if (!place) return undefined;
+  if (!place || (drawing instanceof TerrainDrawing && drawing.ground?.isHoleAt(place.x, place.z))) return undefined;
   const normal = place.clone().set(0, 1, 0);
   if (drawing instanceof VolumeDrawing) normal.copy(drawing.normalAlong(ray) ?? normal);
   if (drawing instanceof GeometryDrawing) normal.fromArray(faceAlong(drawing.geometry, ray)?.normal ?? [0, 1, 0]);
   return { place, normal };
+}
+
+/** Where a ray first meets any of `drawings`, such as a cave and the terrain around it. On terrain, a brush faces up. */
+export function touchAlong(drawings: readonly (Drawing | undefined)[], ray: Ray): Touch | undefined {
+  const touches = [...new Set(drawings)].flatMap((drawing) => touchOn(drawing, ray) ?? []);
+  return touches.sort((a, b) => a.place.distanceTo(ray.origin) - b.place.distanceTo(ray.origin))[0];
 }
 
 const rounded = (vector: Vector3, decimals: number) =>

@@ -70,8 +70,8 @@ export function terraform(view: View, mode: 'dig' | 'add'): Stroke {
   const terrain = isVolume ? undefined : [main, ...others].find((name) => gives(scope, name, 'heightField'));
   function touch() {
     const { eye } = useWalk.getState();
-    const drawing = terrain === undefined ? view.cast.main : view.cast.terrain;
-    const found = eye && touchAlong(drawing, new Ray(eye.position, eye.forward));
+    const drawings = [terrain === undefined ? view.cast.main : undefined, view.cast.terrain];
+    const found = eye && touchAlong(drawings, new Ray(eye.position, eye.forward));
     return found && found.place.distanceTo(eye.position) < REACH ? found : undefined;
   }
   // A dab that fell between a terrain's samples would do nothing.

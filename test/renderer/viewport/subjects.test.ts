@@ -35,6 +35,21 @@ test('templates stay as context inside a subnet, but for the subnet itself', () 
   expect(subjects.map(({ target }) => target)).toEqual(['tool/inner', 'hills']);
 });
 
+test('a volume is sculpted on the displayed result, with its look, unless that has been moved', () => {
+  const planet = {
+    air: { type: 'volume' },
+    dug: { type: 'sculpt', inputs: { in: 'air' } },
+    mesh: { type: 'marchingCubes', inputs: { in: 'dug' } },
+    sky: { type: 'atmosphere', inputs: { in: 'mesh' }, bypass: true },
+    sea: { type: 'ocean', inputs: { in: 'sky' } },
+  };
+  const [main] = subjectsOf({ document: { nodes: planet }, path: [], selection: ['dug'] }, registry, false);
+  expect([main.target, main.look]).toEqual(['sea', { ocean: 'sea' }]);
+  expect(shown({ nodes: { ...planet, moved: { type: 'transform', inputs: { in: 'sea' } } } }, ['dug'])).toEqual([
+    'dug main',
+  ]);
+});
+
 test('pinning keeps the displayed node, and without a flag the last loose end is shown', () => {
   expect(shown({ nodes, layout }, ['hills'], true)).toEqual(['carved main', 'road context']);
   expect(shown({ nodes }, [])).toEqual(['carved main']);
