@@ -1,4 +1,5 @@
 import { countOf, type Geometry, pointsOf, withAttribute } from '../../graph-runtime/data/geometry.ts';
+import { normalsOf } from '../../graph-runtime/data/normals.ts';
 import { keepPrimitives } from '../../graph-runtime/data/subset.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 import { clamp, lerp, smoothstep } from '../../graph-runtime/maths/interpolate.ts';
@@ -31,11 +32,12 @@ function under({ positions }: Geometry, ground: FieldReader, layer: string): Pro
 }
 
 /** The terrain is cut where `hole` is a half. The collar passes over that edge and dives under it, so no crack shows. */
-function tucked({ positions }: Geometry, depths: ArrayLike<number>, holes: Float32Array, lip: number): Float32Array {
-  const moved = positions.slice();
+function tucked(mesh: Geometry, depths: ArrayLike<number>, holes: Float32Array, lip: number): Float32Array {
+  const [moved, normals] = [mesh.positions.slice(), normalsOf(mesh)];
   for (let point = 0; lip > 0 && point < holes.length; point++) {
     const nearness = Math.max(1 - Math.abs(depths[point]) / (LIP_FADE * lip), 0);
-    moved[3 * point + 1] += lip * nearness * clamp(4 * holes[point] - 1, -1, 1);
+    const lift = lip * nearness * clamp(4 * holes[point] - 1, -1, 1);
+    for (let item = 3 * point; item < 3 * point + 3; item++) moved[item] += lift * normals[item];
   }
   return moved;
 }
