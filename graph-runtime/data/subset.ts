@@ -19,7 +19,11 @@ export interface Picks {
 export function memberIndices(members: Uint8Array): Uint32Array {
   const indices = new Uint32Array(members.length);
   let count = 0;
-  for (let element = 0; element < members.length; element++) if (members[element]) indices[count++] = element;
+  // With no branch, which members that come by chance would mislead half of the time.
+  for (let element = 0; element < members.length; element++) {
+    indices[count] = element;
+    count += (members[element] + 255) >> 8;
+  }
   return indices.slice(0, count);
 }
 

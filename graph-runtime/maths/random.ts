@@ -1,7 +1,7 @@
 /** Randomness is a hash of a seed and a place, never a stream, so it does not depend on the order of work. */
 
 /** Murmur3's finaliser: every input bit reaches every output bit. */
-function avalanche(value: number): number {
+export function avalanche(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);

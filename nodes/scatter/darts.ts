@@ -4,6 +4,7 @@
  * points afterwards, so no point depends on how much of the world is cooked.
  */
 import { exp } from '../../graph-runtime/maths/elementary.ts';
+import { avalanche } from '../../graph-runtime/maths/random.ts';
 
 export interface Darts {
   readonly positions: Float32Array;
@@ -11,8 +12,42 @@ export interface Darts {
   readonly keys: Int32Array;
 }
 
+/** A key is a hash already, so one more round gives another for each `use`, at a quarter of the cost of `hashInts`. */
+export const keyFrom = (key: number, use: number): number => avalanche((key + Math.imul(use, 0x9e3779b9)) | 0);
+
+/** Uniform in [0, 1), to 24 bits so that a float32 holds it. */
+export const draw = (key: number, use: number): number => (keyFrom(key, use) >>> 8) / 0x1000000;
+
+/** Each use of a dart's key has its own number, so that none follows another. */
+export const ACROSS = 1;
+export const DOWN = 2;
+export const MASK = 3;
+export const SIZE = 4;
+export const SPIN = 5;
+export const TILT = 6;
+export const HEADING = 7;
+export const ASSET = 8;
+export const OWN = 9;
+
+export function pickVectors(vectors: Float32Array, chosen: Uint32Array): Float32Array {
+  const picked = new Float32Array(chosen.length * 3);
+  for (let index = 0; index < chosen.length; index++) {
+    const from = chosen[index] * 3;
+    picked[index * 3] = vectors[from];
+    picked[index * 3 + 1] = vectors[from + 1];
+    picked[index * 3 + 2] = vectors[from + 2];
+  }
+  return picked;
+}
+
+export function pickDarts({ positions, keys }: Darts, chosen: Uint32Array): Darts {
+  const picked = new Int32Array(chosen.length);
+  for (let index = 0; index < chosen.length; index++) picked[index] = keys[chosen[index]];
+  return { positions: pickVectors(positions, chosen), keys: picked };
+}
+
 /** Darts that one job may hold. */
-export const MOST_DARTS = 60_000_000;
+export const MOST_DARTS = 50_000_000;
 
 /** The room that darts claim, as a multiple of the room that there is. Beyond this, more of them gain little. */
 const MOST_THROWN = 5;

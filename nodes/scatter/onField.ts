@@ -4,17 +4,17 @@ import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import { type Lattice, windowBounds, windowCovering, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
 import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
-import { normaliseAll } from '../../graph-runtime/data/normals.ts';
 import { indexIn, sampleBilinear } from '../../graph-runtime/data/sampling.ts';
 import { memberIndices } from '../../graph-runtime/data/subset.ts';
 import type { Bounds } from '../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../graph-runtime/limits.ts';
+import { hypot } from '../../graph-runtime/maths/elementary.ts';
 import { clamp, lerp } from '../../graph-runtime/maths/interpolate.ts';
 import { type Field, type Lazy, type Planner, withRegions } from '../../graph-runtime/node/plan.ts';
 import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
-import type { Darts } from './darts.ts';
-import { readMask } from './masking.ts';
-import { type Pattern, patternIn, pickDarts } from './planePattern.ts';
+import { type Darts, pickDarts } from './darts.ts';
+import { type MaskAt, readMask } from './masking.ts';
+import { type Pattern, patternIn } from './planePattern.ts';
 import { passesMask, type Variation, variedPoints } from './variation.ts';
 
 /** Cells along a side of the rectangles that a whole field is scattered in. */
@@ -31,8 +31,8 @@ export interface FieldScatter {
   readonly layers: readonly string[];
 }
 
-/** The normal of the cell that each point is in, which needs no sample beyond that cell. */
-function normalsAt(ground: Samples, positions: Float32Array): Float32Array {
+/** Lifts each point to the ground, and gives the normal of its cell, which needs no sample beyond that cell. */
+function standOn(ground: Samples, positions: Float32Array): Float32Array {
   const { lattice, window } = ground;
   const heights = layerOf(ground, 'height');
   const normals = new Float32Array(positions.length);
@@ -43,20 +43,36 @@ function normalsAt(ground: Samples, positions: Float32Array): Float32Array {
     const row = clamp(Math.floor(down), window.row, window.row + window.rows - 2);
     const north = indexIn(window, column, row);
     const south = north + window.columns;
+    const onNorth = lerp(heights[north], heights[north + 1], across - column);
+    const onSouth = lerp(heights[south], heights[south + 1], across - column);
+    positions[start + 1] = lerp(onNorth, onSouth, down - row);
     const fallEast = lerp(heights[north] - heights[north + 1], heights[south] - heights[south + 1], down - row);
-    const fallSouth = lerp(heights[north] - heights[south], heights[north + 1] - heights[south + 1], across - column);
-    normals[start] = fallEast / lattice.spacingX;
-    normals[start + 1] = 1;
-    normals[start + 2] = fallSouth / lattice.spacingZ;
+    const x = fallEast / lattice.spacingX;
+    const z = (onNorth - onSouth) / lattice.spacingZ;
+    const shrink = 1 / hypot(x, 1, z);
+    normals[start] = x * shrink;
+    normals[start + 1] = shrink;
+    normals[start + 2] = z * shrink;
   }
-  return normaliseAll(normals);
+  return normals;
 }
 
 function valuesAt(ground: Samples, layer: string, positions: Float32Array): Float32Array {
   const values = layerOf(ground, layer);
-  return new Float32Array(positions.length / 3).map((_, point) =>
-    sampleBilinear(values, ground.lattice, ground.window, positions[point * 3], positions[point * 3 + 2]),
-  );
+  const read = new Float32Array(positions.length / 3);
+  for (let point = 0; point < read.length; point++) {
+    read[point] = sampleBilinear(values, ground.lattice, ground.window, positions[point * 3], positions[point * 3 + 2]);
+  }
+  return read;
+}
+
+function passing(darts: Darts, maskAt: MaskAt): Darts {
+  const { positions, keys } = darts;
+  const passes = new Uint8Array(keys.length);
+  for (let dart = 0; dart < keys.length; dart++) {
+    passes[dart] = Number(passesMask(keys[dart], maskAt(positions[dart * 3], positions[dart * 3 + 2])));
+  }
+  return pickDarts(darts, memberIndices(passes));
 }
 
 async function maskedDarts(region: Bounds, pattern: Pattern, mask: FieldReader | undefined, check: () => void) {
@@ -64,11 +80,7 @@ async function maskedDarts(region: Bounds, pattern: Pattern, mask: FieldReader |
   const maskAt = isEmpty ? undefined : await readMask(mask, region);
   if (!maskAt) return NO_DARTS;
   const darts = patternIn(region, pattern, check);
-  const { positions, keys } = darts;
-  const passes = new Uint8Array(keys.length).map((_, dart) =>
-    Number(passesMask(keys[dart], maskAt(positions[dart * 3], positions[dart * 3 + 2]))),
-  );
-  return pickDarts(darts, memberIndices(passes));
+  return mask ? passing(darts, maskAt) : darts;
 }
 
 const scatterRegion = stage(
@@ -84,11 +96,11 @@ const scatterRegion = stage(
     // Where nothing stands, the ground need not even be cooked.
     const unread = { lattice: field.lattice, window, layers: new Map(field.layers.map((name) => [name, positions])) };
     const ground = positions.length > 0 ? await field.read(window) : unread;
-    for (const [point, height] of valuesAt(ground, 'height', positions).entries()) positions[point * 3 + 1] = height;
+    const normals = standOn(ground, positions);
     const carried = new Map<string, Attribute>(
       layers.map((layer) => [layer, { type: 'float', values: valuesAt(ground, layer, positions) }]),
     );
-    return { out: variedPoints(darts, normalsAt(ground, positions), carried, variation) };
+    return { out: variedPoints(darts, normals, carried, variation) };
   },
 );
 
@@ -123,13 +135,15 @@ function patchesOf(lattice: Lattice): Bounds[] {
 export function planFieldScatter(plan: Planner, input: Field, scatter: FieldScatter, expected: number): Lazy<Geometry> {
   const inputs = { field: input.select([...new Set(['height', ...scatter.layers])]), mask: plan.mask() };
   const edges = windowBounds(input.lattice);
-  const pointsIn = ({ min, max }: Bounds): Lazy<Geometry> => {
+  const pointsIn = ({ min, max }: Bounds, transient: boolean): Lazy<Geometry> => {
     const region: Bounds = {
       min: [Math.max(min[0], edges.min[0]), 0, Math.max(min[2], edges.min[2])],
       max: [Math.min(max[0], edges.max[0]), 0, Math.min(max[2], edges.max[2])],
     };
-    return plan.once(scatterRegion, inputs, { ...scatter, region }, { transient: true }).get('out');
+    return plan.once(scatterRegion, inputs, { ...scatter, region }, { transient }).get('out');
   };
-  const parts = expected > MOST_AT_ONCE ? [] : patchesOf(input.lattice).map(pointsIn);
-  return withRegions(plan.once(joinRegions, { parts }, expected).get('out'), pointsIn);
+  const partIn = (region: Bounds) => pointsIn(region, true);
+  const patches = expected > MOST_AT_ONCE ? [] : patchesOf(input.lattice);
+  if (patches.length === 1) return withRegions(pointsIn(patches[0], false), partIn);
+  return withRegions(plan.once(joinRegions, { parts: patches.map(partIn) }, expected).get('out'), partIn);
 }

@@ -8,10 +8,9 @@ import { suggest } from '../../graph-runtime/errors.ts';
 import { type FieldReader, type StageContext, stage } from '../../graph-runtime/node/stage.ts';
 import { pickNames } from '../attribute/namePattern.ts';
 import { expandInstances } from '../file/geometry/write/instances.ts';
-import { type Amount, crowding, densityOver, throwingFor } from './darts.ts';
+import { type Amount, crowding, densityOver, pickDarts, pickVectors, throwingFor } from './darts.ts';
 import { readMask } from './masking.ts';
-import { pickDarts } from './planePattern.ts';
-import { type SurfaceDarts, type Targets, targetsOf, throwAtTargets } from './surfaceDarts.ts';
+import { type SurfaceDarts, type Targets, targetsOf, throwAtTargets, weightsOf } from './surfaceDarts.ts';
 import { thin } from './thin.ts';
 import { passesMask, type Variation, variedPoints } from './variation.ts';
 
@@ -37,9 +36,11 @@ function attributeAt({ geometry, targets, darts }: Thrown, name: string, chosen:
     const corner = targets.corners[darts.targets[dart] * 3 + which];
     return domain === 'corner' ? corner : geometry.corners[corner];
   };
+  const weights = new Float64Array(2);
   if (domain === 'primitive' || !isFloatAttribute(attribute)) {
     const nearest = chosen.map((dart) => {
-      const [u, v] = [darts.weights[dart * 2], darts.weights[dart * 2 + 1]];
+      weightsOf(darts.keys[dart], targets.on, weights);
+      const [u, v] = weights;
       return elementAt(dart, 1 - u - v >= Math.max(u, v) ? 0 : u >= v ? 1 : 2);
     });
     return pickElements(attribute, nearest);
@@ -49,16 +50,23 @@ function attributeAt({ geometry, targets, darts }: Thrown, name: string, chosen:
   const values = new Float32Array(chosen.length * size);
   for (let point = 0; point < chosen.length; point++) {
     const dart = chosen[point];
+    weightsOf(darts.keys[dart], targets.on, weights);
     const a = elementAt(dart, 0) * size;
     const b = elementAt(dart, 1) * size;
     const c = elementAt(dart, 2) * size;
     for (let part = 0; part < size; part++) {
-      const toB = (from[b + part] - from[a + part]) * darts.weights[dart * 2];
-      const toC = (from[c + part] - from[a + part]) * darts.weights[dart * 2 + 1];
+      const toB = (from[b + part] - from[a + part]) * weights[0];
+      const toC = (from[c + part] - from[a + part]) * weights[1];
       values[point * size + part] = from[a + part] + toB + toC;
     }
   }
   return { type: attribute.type, values };
+}
+
+function directionsAt({ targets, darts }: Thrown, chosen: Uint32Array): Float32Array {
+  const hit = new Uint32Array(chosen.length);
+  for (let point = 0; point < hit.length; point++) hit[point] = darts.targets[chosen[point]];
+  return normaliseAll(pickVectors(targets.directions, hit));
 }
 
 function weightsAt(thrown: Thrown, name: string, chosen: Uint32Array): ArrayLike<number> | undefined {
@@ -112,10 +120,7 @@ export const scatterOnGeometry = stage(
     const names = pickNames(scatter.attributes, namesOn(geometry), (text) => context.warn(text));
     const carried = new Map(names.map((name) => [name, attributeAt(thrown, name, chosen) as Attribute]));
 
-    const hit = chosen.map((dart) => darts.targets[dart]);
-    const directions = normaliseAll(
-      pickElements({ type: 'vector3', values: targets.directions }, hit).values as Float32Array,
-    );
+    const directions = directionsAt(thrown, chosen);
     if (targets.on === 'curve') carried.set('tangent', { type: 'vector3', values: directions });
     const own = attributeAt(thrown, 'N', chosen);
     const plain = targets.on === 'curve' ? directions.map((_, index) => (index % 3 === 1 ? 1 : 0)) : directions;

@@ -1,11 +1,10 @@
 /** An endless pattern of points on the map, of which any rectangle can be had alone. */
-import { pickElements } from '../../graph-runtime/data/attribute.ts';
 import { memberIndices } from '../../graph-runtime/data/subset.ts';
 import type { Bounds } from '../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../graph-runtime/limits.ts';
-import { hashInts, random } from '../../graph-runtime/maths/random.ts';
-import { type Darts, MOST_DARTS, throwingFor } from './darts.ts';
-import { IN_DOUBT, KEPT, thin } from './thin.ts';
+import { hashInts } from '../../graph-runtime/maths/random.ts';
+import { ACROSS, type Darts, DOWN, draw, keyFrom, MOST_DARTS, pickDarts, throwingFor } from './darts.ts';
+import { IN_DOUBT, thin } from './thin.ts';
 
 const DARTS_PER_CELL = 16;
 /** In least distances. Doubt seldom spreads this far, and where it does the margin is doubled. */
@@ -17,18 +16,30 @@ export interface Pattern {
   readonly seed: number;
 }
 
-export function pickDarts({ positions, keys }: Darts, chosen: Uint32Array): Darts {
-  return {
-    positions: pickElements({ type: 'vector3', values: positions }, chosen).values as Float32Array,
-    keys: pickElements({ type: 'int', values: keys }, chosen).values as Int32Array,
-  };
+/** 1 for the darts in a rectangle, which has its west and north edges and not the others. */
+function within({ min, max }: Bounds, margin: number, positions: Float32Array): Uint8Array {
+  const [west, north, east, south] = [min[0] - margin, min[2] - margin, max[0] + margin, max[2] + margin];
+  const inside = new Uint8Array(positions.length / 3);
+  for (let dart = 0; dart < inside.length; dart++) {
+    const x = positions[dart * 3];
+    const z = positions[dart * 3 + 2];
+    if (x >= west && x < east && z >= north && z < south) inside[dart] = 1;
+  }
+  return inside;
 }
 
-/** A rectangle has its west and north edges, and not the others. */
-function holds({ min, max }: Bounds, margin: number, positions: Float32Array, dart: number): boolean {
-  const x = positions[dart * 3];
-  const z = positions[dart * 3 + 2];
-  return x >= min[0] - margin && x < max[0] + margin && z >= min[2] - margin && z < max[2] + margin;
+function doubtOutside(inside: Uint8Array): Uint8Array {
+  for (let dart = 0; dart < inside.length; dart++) inside[dart] = inside[dart] ? 0 : IN_DOUBT;
+  return inside;
+}
+
+/** The darts that are kept inside, unless any there is in doubt. */
+function keptOf(fates: Uint8Array, inside: Uint8Array): Uint32Array | undefined {
+  for (let dart = 0; dart < fates.length; dart++) {
+    inside[dart] *= fates[dart];
+    if (inside[dart] === IN_DOUBT) return undefined;
+  }
+  return memberIndices(inside);
 }
 
 function throwAt({ min, max }: Bounds, margin: number, cell: number, seed: number): Darts {
@@ -43,10 +54,11 @@ function throwAt({ min, max }: Bounds, margin: number, cell: number, seed: numbe
   let dart = 0;
   for (let row = north; row <= south; row++) {
     for (let column = west; column <= east; column++) {
+      const cellKey = hashInts(seed, column, row) | 0;
       for (let slot = 0; slot < DARTS_PER_CELL; slot++, dart++) {
-        keys[dart] = hashInts(seed, column, row, slot);
-        positions[dart * 3] = (column + random(keys[dart], 0, 1)) * cell;
-        positions[dart * 3 + 2] = (row + random(keys[dart], 0, 2)) * cell;
+        keys[dart] = keyFrom(cellKey, slot);
+        positions[dart * 3] = (column + draw(keys[dart], ACROSS)) * cell;
+        positions[dart * 3 + 2] = (row + draw(keys[dart], DOWN)) * cell;
       }
     }
   }
@@ -59,18 +71,8 @@ export function patternIn(region: Bounds, { density, minDistance, seed }: Patter
   const cell = Math.sqrt(DARTS_PER_CELL / perSquareMetre);
   for (let margin = FIRST_MARGIN * minDistance; ; margin *= 2) {
     const darts = throwAt(region, margin, cell, seed);
-    const { positions, keys } = darts;
-    const fates = new Uint8Array(keys.length);
-    for (let dart = 0; dart < fates.length; dart++) {
-      if (!holds(region, margin - minDistance, positions, dart)) fates[dart] = IN_DOUBT;
-    }
-    thin(darts, minDistance, rounds, checkCancelled, fates);
-    let certain = true;
-    for (let dart = 0; dart < fates.length; dart++) {
-      const inside = holds(region, 0, positions, dart);
-      if (inside && fates[dart] === IN_DOUBT) certain = false;
-      fates[dart] = inside && fates[dart] === KEPT ? 1 : 0;
-    }
-    if (certain) return pickDarts(darts, memberIndices(fates));
+    const doubts = doubtOutside(within(region, margin - minDistance, darts.positions));
+    const kept = keptOf(thin(darts, minDistance, rounds, checkCancelled, doubts), within(region, 0, darts.positions));
+    if (kept) return pickDarts(darts, kept);
   }
 }

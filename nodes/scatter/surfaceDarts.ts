@@ -3,9 +3,9 @@ import { CLOSED_CURVE, FACE, type Geometry } from '../../graph-runtime/data/geom
 import { triangulate } from '../../graph-runtime/data/triangulate.ts';
 import { checkLimit } from '../../graph-runtime/limits.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
-import { hashInts, random } from '../../graph-runtime/maths/random.ts';
+import { hashInts } from '../../graph-runtime/maths/random.ts';
 import { bitsOf } from './chance.ts';
-import { type Darts, MOST_DARTS } from './darts.ts';
+import { ACROSS, type Darts, DOWN, draw, keyFrom, MOST_DARTS } from './darts.ts';
 
 /** Triangles, or segments whose last corner is given twice. */
 export interface Targets {
@@ -58,54 +58,68 @@ export function targetsOf(geometry: Geometry): Targets {
 
 export interface SurfaceDarts extends Darts {
   readonly targets: Uint32Array;
-  /** Per dart, the weights of its target's second and third corner. */
-  readonly weights: Float32Array;
 }
 
-export function throwAtTargets(geometry: Geometry, all: Targets, density: number, seed: number): SurfaceDarts {
-  const { on, corners, sizes } = all;
-  const { positions: from, corners: points } = geometry;
-  const bits = bitsOf(from);
+function keysOfTargets({ positions, corners: points }: Geometry, { corners }: Targets, seed: number): Int32Array {
+  const bits = bitsOf(positions);
   const pointKeys = new Int32Array(bits.length / 3);
   for (let point = 0; point < pointKeys.length; point++) {
     pointKeys[point] = hashInts(seed, bits[point * 3], bits[point * 3 + 1], bits[point * 3 + 2]);
   }
-  const targetKeys = new Int32Array(sizes.length);
-  const countOn = (target: number): number =>
-    Math.floor(sizes[target] * density + (targetKeys[target] >>> 0) / 2 ** 32);
+  const keys = new Int32Array(corners.length / 3);
+  for (let corner = 0; corner < corners.length; corner += 3) {
+    const edge = keyFrom(pointKeys[points[corners[corner]]], pointKeys[points[corners[corner + 1]]]);
+    keys[corner / 3] = keyFrom(edge, pointKeys[points[corners[corner + 2]]]);
+  }
+  return keys;
+}
+
+/** Where each target's darts end. Chance rounds its share up or down. */
+function dartEnds({ sizes }: Targets, keys: Int32Array, density: number): Uint32Array {
+  const ends = new Uint32Array(sizes.length);
   let count = 0;
   for (let target = 0; target < sizes.length; target++) {
-    const start = target * 3;
-    const first = pointKeys[points[corners[start]]];
-    targetKeys[target] = hashInts(first, pointKeys[points[corners[start + 1]]], pointKeys[points[corners[start + 2]]]);
-    count += countOn(target);
+    count += Math.floor(sizes[target] * density + draw(keys[target], 0));
+    ends[target] = count;
   }
   checkLimit(count, MOST_DARTS, 'trial points', 'Lower the density.');
+  return ends;
+}
 
-  const positions = new Float32Array(count * 3);
-  const keys = new Int32Array(count);
-  const targets = new Uint32Array(count);
-  const weights = new Float32Array(count * 2);
-  for (let target = 0, dart = 0; target < sizes.length; target++) {
+/** The weights of the second and third corner of a dart's target. */
+export function weightsOf(key: number, on: Targets['on'], weights: Float64Array): void {
+  const first = draw(key, ACROSS);
+  const second = on === 'curve' ? 0 : draw(key, DOWN);
+  // The far half of the parallelogram folds back onto the triangle.
+  const fold = Math.floor(first + second);
+  weights[0] = Math.abs(fold - first);
+  weights[1] = Math.abs(fold - second);
+}
+
+export function throwAtTargets(geometry: Geometry, all: Targets, density: number, seed: number): SurfaceDarts {
+  const { on, corners } = all;
+  const { positions: from, corners: points } = geometry;
+  const targetKeys = keysOfTargets(geometry, all, seed);
+  const ends = dartEnds(all, targetKeys, density);
+  const keys = new Int32Array(ends.at(-1) ?? 0);
+  const positions = new Float32Array(keys.length * 3);
+  const targets = new Uint32Array(keys.length);
+  const weights = new Float64Array(2);
+  for (let target = 0, dart = 0; target < ends.length; target++) {
     const a = points[corners[target * 3]] * 3;
     const b = points[corners[target * 3 + 1]] * 3;
     const c = points[corners[target * 3 + 2]] * 3;
-    for (let left = countOn(target); left > 0; left--, dart++) {
-      const key = hashInts(targetKeys[target], left) | 0;
-      const first = random(key, 0, 1);
-      const second = on === 'curve' ? 0 : random(key, 0, 2);
-      // The far half of the parallelogram folds back onto the triangle.
-      const u = first + second > 1 ? 1 - first : first;
-      const v = first + second > 1 ? 1 - second : second;
-      for (let axis = 0; axis < 3; axis++) {
-        const origin = from[a + axis];
-        positions[dart * 3 + axis] = origin + (from[b + axis] - origin) * u + (from[c + axis] - origin) * v;
-      }
-      keys[dart] = key;
+    const x = from[a];
+    const y = from[a + 1];
+    const z = from[a + 2];
+    for (let slot = 1; dart < ends[target]; slot++, dart++) {
+      keys[dart] = keyFrom(targetKeys[target], slot);
       targets[dart] = target;
-      weights[dart * 2] = u;
-      weights[dart * 2 + 1] = v;
+      weightsOf(keys[dart], on, weights);
+      positions[dart * 3] = x + (from[b] - x) * weights[0] + (from[c] - x) * weights[1];
+      positions[dart * 3 + 1] = y + (from[b + 1] - y) * weights[0] + (from[c + 1] - y) * weights[1];
+      positions[dart * 3 + 2] = z + (from[b + 2] - z) * weights[0] + (from[c + 2] - z) * weights[1];
     }
   }
-  return { positions, keys, targets, weights };
+  return { positions, keys, targets };
 }

@@ -1,5 +1,5 @@
 /** Keeps darts a least distance apart. */
-import { boundsOf } from '../../graph-runtime/data/geometry.ts';
+import { instantiate, loadKernel } from '../kernels/loadKernel.ts';
 import type { Darts } from './darts.ts';
 
 export const DROPPED = 0;
@@ -7,88 +7,78 @@ export const KEPT = 1;
 /** Its fate hangs on darts that were not thrown, beyond the edge of those at hand. */
 export const IN_DOUBT = 2;
 
-/** The darts by round, and within a round in the order given. */
-function inRounds(keys: Int32Array, rounds: number): Uint32Array {
-  const roundOf = (dart: number): number => ((keys[dart] & 0xffff) * rounds) >>> 16;
-  const starts = new Uint32Array(rounds + 1);
-  for (let dart = 0; dart < keys.length; dart++) starts[roundOf(dart) + 1]++;
-  for (let round = 0; round < rounds; round++) starts[round + 1] += starts[round];
-  const order = new Uint32Array(keys.length);
-  for (let dart = 0; dart < keys.length; dart++) order[starts[roundOf(dart)]++] = dart;
-  return order;
+type Address = number;
+
+interface ThinKernel {
+  measureBounds(positions: Address, count: number, bounds: Address): void;
+  sortByRound(positions: Address, keys: Address, count: number, rounds: number, starts: Address, queue: Address): void;
+  clearTable(buckets: Address, slots: number): void;
+  settle(
+    queue: Address,
+    count: number,
+    fates: Address,
+    bounds: Address,
+    perMetre: number,
+    strideZ: number,
+    strideY: number,
+    squaredDistance: number,
+  ): void;
 }
 
-/** Cells at least two distances wide, so that a search meets at most two along an axis. They wrap round a table. */
-function gridFor(positions: Float32Array, distance: number) {
-  const { min, max } = boundsOf(positions);
-  const longest = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
-  const perMetre = 1 / Math.max(2 * distance, longest / 2 ** 20);
-  const [lastX, lastY, lastZ] = [0, 1, 2].map((axis) => Math.floor((max[axis] - min[axis]) * perMetre));
+const sharedKernel = loadKernel<ThinKernel>('thin');
+/** A kernel's memory never shrinks, so more darts than this get one that is freed afterwards. */
+const MOST_IN_SHARED = 1_000_000;
+const FLOATS_PER_BUCKET = 16;
+const BATCH = 0x10000;
+/** The kernel compares in float32, and must not round a pair that is just too near into one that is not. */
+const ROUNDING = 1 + 1e-6;
+
+function gridFor(bounds: Float32Array, distance: number) {
+  const extents = [0, 1, 2].map((axis) => bounds[4 + axis] - bounds[axis]);
+  const perMetre = 1 / Math.max(2 * distance * ROUNDING, Math.max(...extents) / 2 ** 20);
+  const [cellsX, cellsY, cellsZ] = extents.map((extent) => Math.floor(extent * perMetre) + 1);
   // Odd strides reach every slot of a table whose size is a power of two.
-  const strideZ = (lastX + 1) | 1;
-  const strideY = Math.imul(strideZ, (lastZ + 1) | 1);
-  const wanted = Math.min((lastX + 2) * (lastY + 1) * (lastZ + 2), positions.length / 3);
-  return { min, perMetre, lastX, lastY, lastZ, strideZ, strideY, slots: 1 << (32 - Math.clz32(wanted)) };
+  const strideZ = cellsX | 1;
+  return { perMetre, strideZ, strideY: Math.imul(strideZ, cellsZ | 1), cells: strideZ * cellsY * cellsZ };
 }
+
+const powerOfTwoAbove = (count: number): number => 2 ** (32 - Math.clz32(count));
 
 /**
  * The fate of each dart. `fates` comes in with `IN_DOUBT` for those that lie within `distance` of darts not at hand,
  * and doubt spreads from them to any dart that they would displace.
  */
 export function thin(
-  { positions, keys }: Darts,
+  darts: Darts,
   distance: number,
   rounds: number,
   checkCancelled: () => void,
-  fates = new Uint8Array(keys.length),
+  fates: Uint8Array = new Uint8Array(darts.keys.length),
 ): Uint8Array {
-  if (distance === 0 || keys.length === 0) return fates.fill(KEPT);
-  const order = inRounds(keys, rounds);
-  const { min, perMetre, lastX, lastY, lastZ, strideZ, strideY, slots } = gridFor(positions, distance);
-  const [minX, minY, minZ] = min;
-  // Each slot heads a chain of the darts that stand, counted from 1.
-  const heads = new Int32Array(slots);
-  const earlier = new Int32Array(keys.length + 1);
-  const limit = distance * distance;
+  const count = darts.keys.length;
+  if (distance === 0 || count === 0) return fates.fill(KEPT);
+  const { exports: kernel, scratch } = count > MOST_IN_SHARED ? instantiate<ThinKernel>('thin') : sharedKernel();
+  const quarter = Math.ceil(count / 4);
+  const mostSlots = powerOfTwoAbove(quarter);
+  // The table takes the place of the positions and keys, once they are in the queue.
+  const room = (mostSlots + quarter + 1) * FLOATS_PER_BUCKET;
+  const [bounds, starts, marks, queue, table] = scratch(8, rounds + 1, quarter, 4 * count, room);
+  const keys = new Int32Array(table.buffer, table.byteOffset + 12 * count, count);
+  const settled = new Uint8Array(marks.buffer, marks.byteOffset, count);
+  table.set(darts.positions);
+  keys.set(darts.keys);
+  settled.set(fates);
+  kernel.measureBounds(table.byteOffset, count, bounds.byteOffset);
+  kernel.sortByRound(table.byteOffset, keys.byteOffset, count, rounds, starts.byteOffset, queue.byteOffset);
 
-  const fateOf = (x: number, y: number, z: number, fateIfClear: number): number => {
-    const fromX = Math.max(((x - minX) * perMetre - 0.5) | 0, 0);
-    const fromY = Math.max(((y - minY) * perMetre - 0.5) | 0, 0);
-    const fromZ = Math.max(((z - minZ) * perMetre - 0.5) | 0, 0);
-    const toX = Math.min(fromX + 1, lastX);
-    const toY = Math.min(fromY + 1, lastY);
-    const toZ = Math.min(fromZ + 1, lastZ);
-    let fate = fateIfClear;
-    for (let cellY = fromY; cellY <= toY; cellY++) {
-      for (let cellZ = fromZ; cellZ <= toZ; cellZ++) {
-        const start = (Math.imul(cellY, strideY) + Math.imul(cellZ, strideZ)) | 0;
-        for (let cellX = fromX; cellX <= toX; cellX++) {
-          for (let link = heads[(start + cellX) & (slots - 1)]; link > 0; link = earlier[link]) {
-            const dx = positions[link * 3 - 3] - x;
-            const dy = positions[link * 3 - 2] - y;
-            const dz = positions[link * 3 - 1] - z;
-            if (dx * dx + dy * dy + dz * dz >= limit) continue;
-            if (fates[link - 1] === KEPT) return DROPPED;
-            fate = IN_DOUBT;
-          }
-        }
-      }
-    }
-    return fate;
-  };
-
-  for (let turn = 0; turn < order.length; turn++) {
-    if ((turn & 0xffff) === 0) checkCancelled();
-    const dart = order[turn];
-    const x = positions[dart * 3];
-    const y = positions[dart * 3 + 1];
-    const z = positions[dart * 3 + 2];
-    fates[dart] = fateOf(x, y, z, fates[dart] === IN_DOUBT ? IN_DOUBT : KEPT);
-    if (fates[dart] === DROPPED) continue;
-    const across = Math.imul(((y - minY) * perMetre) | 0, strideY) + Math.imul(((z - minZ) * perMetre) | 0, strideZ);
-    const slot = (across + (((x - minX) * perMetre) | 0)) & (slots - 1);
-    earlier[dart + 1] = heads[slot];
-    heads[slot] = dart + 1;
+  const least = distance * ROUNDING;
+  const { perMetre, strideZ, strideY, cells } = gridFor(bounds, least);
+  kernel.clearTable(table.byteOffset, powerOfTwoAbove(Math.min(cells, quarter)));
+  for (let first = 0; first < count; first += BATCH) {
+    checkCancelled();
+    const [batch, size] = [queue.byteOffset + 16 * first, Math.min(BATCH, count - first)];
+    kernel.settle(batch, size, marks.byteOffset, bounds.byteOffset, perMetre, strideZ, strideY, least * least);
   }
+  fates.set(settled);
   return fates;
 }

@@ -3,10 +3,9 @@ import type { Attribute } from '../../graph-runtime/data/attribute.ts';
 import { createGeometry, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import { atan2, cos, hypot, radians, sin, tan } from '../../graph-runtime/maths/elementary.ts';
 import { lerp } from '../../graph-runtime/maths/interpolate.ts';
-import { random } from '../../graph-runtime/maths/random.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import { withAttributes } from '../file/geometry/read/builder.ts';
-import type { Darts } from './darts.ts';
+import { ASSET, type Darts, draw, HEADING, MASK, OWN, SIZE, SPIN, TILT } from './darts.ts';
 
 const section = 'Variation';
 
@@ -47,11 +46,8 @@ export const variationParams = {
 
 export type Variation = ParamValues<typeof variationParams>;
 
-/** Each use of a dart's key has its own salt, so that none follows another. */
-const [MASK, SIZE, SPIN, TILT, ASSET, OWN] = [1, 2, 3, 4, 5, 6];
-
 /** Lowering a mask only ever removes points. */
-export const passesMask = (key: number, mask: number): boolean => mask >= 1 || random(key, MASK) < mask;
+export const passesMask = (key: number, mask: number): boolean => mask >= 1 || draw(key, MASK) < mask;
 
 export function checkVariation({ sizes, assets }: Partial<Variation>): void {
   if (sizes && sizes[0] > sizes[1]) throw new Error('`sizes` must go from low to high.');
@@ -73,8 +69,8 @@ function rotationsOf(
     let z = normals[point * 3 + 2] * lean;
     if (mostTilt > 0) {
       // A step no longer than the sine of an angle turns a unit vector by no more than that angle.
-      const step = (hypot(x, y, z) * random(keys[point], TILT) * mostTilt) / hypot(1, mostTilt);
-      const heading = 2 * Math.PI * random(keys[point], TILT, 1);
+      const step = (hypot(x, y, z) * draw(keys[point], TILT) * mostTilt) / hypot(1, mostTilt);
+      const heading = 2 * Math.PI * draw(keys[point], HEADING);
       x += step * cos(heading);
       z += step * sin(heading);
     }
@@ -82,7 +78,7 @@ function rotationsOf(
     y += hypot(x, y, z);
     if (x === 0 && y === 0 && z === 0) z = 1;
     const along = tangents ? atan2(tangents[point * 3], tangents[point * 3 + 2]) : 0;
-    const half = (along + mostSpin * (2 * random(keys[point], SPIN) - 1)) / 2;
+    const half = (along + mostSpin * (2 * draw(keys[point], SPIN) - 1)) / 2;
     const shrink = 1 / hypot(x, y, z);
     const sine = sin(half) * shrink;
     const cosine = cos(half) * shrink;
@@ -99,7 +95,7 @@ function assetsOf(keys: Int32Array, assets: Variation['assets']): Attribute {
   const numbers = assets.map(({ name }) => strings.indexOf(name));
   const total = assets.reduce((sum, { share }) => sum + share, 0);
   const values = keys.map((key) => {
-    let left = random(key, ASSET) * total;
+    let left = draw(key, ASSET) * total;
     let asset = 0;
     while (asset < assets.length - 1 && left >= assets[asset].share) left -= assets[asset++].share;
     return numbers[asset];
@@ -117,9 +113,8 @@ export function variedPoints(
   const sizes = new Float32Array(keys.length).fill(least);
   const own = new Float32Array(keys.length);
   for (let point = 0; point < keys.length; point++) {
-    if (most > least) sizes[point] = lerp(least, most, random(keys[point], SIZE));
-    // 24 bits, so that it does not round up to 1.
-    own[point] = Math.floor(random(keys[point], OWN) * 0x1000000) / 0x1000000;
+    if (most > least) sizes[point] = lerp(least, most, draw(keys[point], SIZE));
+    own[point] = draw(keys[point], OWN);
   }
   const tangents = carried.get('tangent');
   const along = tangents?.type === 'vector3' ? tangents.values : undefined;

@@ -173,3 +173,19 @@ describe('on geometry', () => {
     expect([placesOf(value), warnings]).toEqual([[], ['There is no face or curve to scatter on.']]);
   });
 });
+
+test('thinning keeps just the darts that brute force does, in a plane or a box, near the origin or far', () => {
+  for (let seed = 0; seed < 24; seed++) {
+    const size = [1 + 40 * random(seed, 1), seed % 2 === 0 ? 0 : 9 * random(seed, 2), 1 + 40 * random(seed, 3)];
+    const far = seed % 3 === 0 ? -50_000 : 0;
+    const positions = new Float32Array(1500 * 3).map((_, at) => far + size[at % 3] * random(seed, 4, at));
+    const distance = 0.2 + random(seed, 5);
+    const standing = [];
+    const expected = placesOf({ positions }).map(([x, y, z]) => {
+      if (standing.some((other) => Math.hypot(other[0] - x, other[1] - y, other[2] - z) < distance)) return DROPPED;
+      standing.push([x, y, z]);
+      return KEPT;
+    });
+    expect([...thin({ positions, keys: new Int32Array(1500) }, distance, 1, () => {})]).toEqual(expected);
+  }
+});
