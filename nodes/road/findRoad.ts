@@ -38,7 +38,7 @@ const find = stage('findRoad.find', async (inputs: RoadInputs, args: RoadArgs, c
   let cost = 0;
   for (const stops of itineraries(site, inputs.places)) {
     const legs = stops.slice(1).map(({ sample }, leg) => ({ starts: [stops[leg].sample], goal: sample }));
-    const routes = legs.map((_, leg) => requireRoute(search, args.grade, legs.slice(leg), stops[leg + 1]));
+    const routes = legs.map((_, leg) => requireRoute(search, args, legs.slice(leg), stops[leg + 1]));
     for (const route of routes) cost += route.cost;
     roads.push(layRoad(site, stops, routes, args, context));
   }

@@ -7,6 +7,7 @@ import { figure, placeName, placeOf, sampleNearest } from '../water/working.ts';
 import { chooseLinks } from './alignment/chooseLinks.ts';
 import { type Corner, gatesAlong } from './alignment/gates.ts';
 import { type Profile, profileOf, reachablePins } from './alignment/profile.ts';
+import { selfCrossing } from './alignment/selfCrossing.ts';
 import { banksAlong, type Station, stationsAlong } from './alignment/stations.ts';
 import type { Route, Rules, Search } from './search/createSearch.ts';
 import { type Leg, leastGrade } from './search/leastGrade.ts';
@@ -33,7 +34,7 @@ export interface Road extends Profile {
 }
 
 /** A chain of links that is too short for its climb is chosen again, with a higher price on that. */
-const SHORTFALL_COSTS = [20, 100, 1000];
+const SHORTFALL_COSTS = [1, 5, 50];
 /** In metres: how far off the ground a waypoint may be without a word. */
 const NEGLIGIBLE = 0.05;
 
@@ -48,10 +49,12 @@ export function stopAt(site: Site, wanted: Vector2, name: string): Stop {
 }
 
 /** The route of the first leg. If it has none, the error names the least grade that would do for all of them. */
-export function requireRoute(search: Search, grade: number, legs: readonly Leg[], to: Stop): Route {
-  const route = search(legs[0].starts, legs[0].goal);
+export function requireRoute(search: Search, { grade, tolerance }: Rules, legs: readonly Leg[], to: Stop): Route {
+  const [{ starts, goal }] = legs;
+  // Every way off a summit or out of a pit may be too steep, where a little earthwork would do.
+  const route = search(starts, goal) ?? search(starts, goal, { leeway: tolerance });
   if (route) return route;
-  const least = leastGrade(search, grade, legs);
+  const least = leastGrade(search, grade, tolerance, legs);
   const noRoad = `No road reaches ${to.name.toLowerCase()}, at ${placeName(to.place)},`;
   throw new Error(
     least === undefined
@@ -120,6 +123,10 @@ export function layRoad(
     );
   }
   requireAllowed(site, stations, radius);
+  const crossing = selfCrossing(stations);
+  if (crossing) {
+    context.warn(`The road crosses itself at ${placeName(crossing)}. Move a waypoint, or lower turningRadius.`);
+  }
   const profile = profileOf(site, stations, { grade, clearance, rounding: 2 * radius }, checkCancelled);
   return { ...profile, stations, isLoop, banks: banksAlong(stations, radius, maxBank) };
 }

@@ -140,8 +140,8 @@ export function planRoads(
     grade: params.maxGrade / 100,
     tolerance,
     directions: 8 * Math.ceil(params.directions / 8),
-    // Twice the length of the arc, since a turn also takes earthwork.
-    turnCost: (radius * Math.PI) / 2,
+    // Twice the length of the arc, since a turn also takes earthwork. On coarse ground no turn is much under a cell wide.
+    turnCost: radius > 0 ? (Math.max(radius, inputs.ground.lattice.spacingX / 2) * Math.PI) / 2 : 0,
   };
   const args = { ...rules, radius, clearance, maxBank, bridgePenalty, costPenalty };
   return { out: plan.once(find, inputs, args, { cutoff: true }).get('out') };

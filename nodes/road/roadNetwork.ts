@@ -53,7 +53,7 @@ const connect = stage('roadNetwork.connect', async (inputs: RoadInputs, args: Ro
     const legs = waiting.map(({ stop }) => ({ starts, goal: stop.sample }));
     const [{ stop }] = waiting.splice(0, 1);
     if (junctions.has(stop.sample)) continue;
-    const route = requireRoute(search, args.grade, legs, stop);
+    const route = requireRoute(search, args, legs, stop);
     const road = layRoad(site, [junctions.get(route.samples[0]) as Stop, stop], [route], args, context);
     cost += route.cost;
     roads.push(road);

@@ -45,6 +45,7 @@ let reachOfMoves: u32;
 let grade: f64;
 let tolerance: f64;
 let turnCost: f64;
+let leeway: f64;
 let goal: u32;
 let goalColumn: i32;
 let goalRow: i32;
@@ -87,7 +88,8 @@ export function setGrid(columnCount: u32, rowCount: u32, alongX: f64, alongZ: f6
   spacingZ = alongZ;
 }
 
-export function setRules(directions: u32, steepest: f64, greatestBump: f64, costOfTurn: f64): void {
+export function setRules(directions: u32, steepest: f64, greatestBump: f64, costOfTurn: f64, atEnds: f64): void {
+  leeway = atEnds;
   shift = costOfTurn > 0 ? 3 : 0;
   movesPerState = directions >> shift;
   reachOfMoves = 0;
@@ -246,7 +248,8 @@ function expand(state: u32): void {
     const length = load<f64>(move);
     const crossings = load<i32>(move, 24);
     const rise = valueAt(heightAt, offset) - height;
-    if (abs(rise) > grade * length) {
+    const excess = abs(rise) - grade * length;
+    if (excess > 0 && (excess > leeway || (total > 0 && sample + offset !== goal))) {
       if (isNearWater && rise < 0 && crossings < 2) {
         store<u64>(BRINKS + 8 * brinkCount++, <u64>state | ((<u64>index) << 32));
       }

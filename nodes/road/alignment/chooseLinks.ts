@@ -5,12 +5,13 @@
 import { clamp } from '../../../graph-runtime/maths/interpolate.ts';
 import type { Limits } from '../search/spans.ts';
 import { BANK_REACH, Probe, type Site } from '../site.ts';
+import { crowdingCost } from './crowding.ts';
 import { type Gate, gapBetween, headingOf } from './gates.ts';
 import { type Link, LinkWalker, linkBetween } from './link.ts';
 
 export interface Fitting extends Limits {
   readonly radius: number;
-  /** Of each metre that a link must climb beyond the grade, and that the road before and after must make up. */
+  /** Scales the price of what a link must climb beyond the grade, which the road before and after must make up. */
   readonly shortfallCost: number;
 }
 
@@ -33,7 +34,9 @@ function shapeCost(link: Link, climb: number, { grade, radius, shortfallCost }: 
   const [first, last] = [Math.abs(link.firstTurn), Math.abs(link.lastTurn)];
   const isLoop = radius > 0 && Math.max(first, last, Math.abs(link.firstTurn + link.lastTurn)) > WIDEST_TURN;
   const shortfall = Math.max(0, Math.abs(climb) - grade * link.length);
-  return TURN_COST * radius * (first + last) + shortfallCost * shortfall + (isLoop ? LOOP_COST : 0);
+  // Twice the length of road that would climb it, and the earthwork of lying that far off the ground.
+  const makingUp = shortfall * (2 / grade + shortfall * link.length);
+  return TURN_COST * radius * (first + last) + shortfallCost * makingUp + (isLoop ? LOOP_COST : 0);
 }
 
 /** Drives a link, as near to the ground as the grade allows. Gives up once it is sure to cost `budget`. */
@@ -103,6 +106,7 @@ export function chooseLinks(
           let cost = shapeCost(link, end.height - start.height, fitting);
           if (cost + site.cheapest * link.length >= budget) continue;
           cost += groundCost(site, probe, link, start, end, fitting, budget - cost);
+          if (cost < budget) cost += crowdingCost({ link, before }, fitting.radius);
           if (cost < budget) arrivals[index][way] = { link, end, start: earlier, before, total: spent + cost };
         }
       }

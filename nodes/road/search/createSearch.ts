@@ -12,6 +12,8 @@ export interface Rules extends Limits {
   readonly directions: number;
   /** Of turning by an eighth of a circle. At 0, headings are not told apart. */
   readonly turnCost: number;
+  /** In metres: how much more than the grade allows the first and the last move may rise or fall. */
+  readonly leeway?: number;
 }
 
 export interface Route {
@@ -24,7 +26,7 @@ export interface Route {
 export type Search = (
   starts: readonly number[],
   goal: number,
-  changes?: Pick<Rules, 'grade' | 'turnCost'>,
+  changes?: Partial<Pick<Rules, 'grade' | 'turnCost' | 'leeway'>>,
 ) => Route | undefined;
 
 type Calls = 'setSite' | 'setGrid' | 'setRules' | 'begin' | 'offer' | 'advance' | 'totalOf' | 'arrivalOf';
@@ -95,7 +97,7 @@ export function createSearch(site: Site, given: Rules, checkCancelled: () => voi
     const rules = { ...given, ...changes };
     const shift = shiftOf(rules);
     const spanStarts = new Map<number, number>();
-    kernel.setRules(rules.directions, rules.grade, rules.tolerance, rules.turnCost);
+    kernel.setRules(rules.directions, rules.grade, rules.tolerance, rules.turnCost, rules.leeway ?? 0);
     kernel.begin(wordsAt, pilesAt, goal);
     for (const start of starts) {
       for (let heading = 0; heading < 1 << shift; heading++) kernel.offer((start << shift) + heading, 0, STARTED);

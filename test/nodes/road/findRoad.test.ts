@@ -95,6 +95,19 @@ test('over any hills the road keeps its grade and its radius, and meets its wayp
   await fc.assert(fc.asyncProperty(...inputs, holds), { seed: 3, numRuns: 12 });
 });
 
+test('a summit is reached, though every way off it is too steep', async () => {
+  const cone = fieldOf(81, 81, 2, (x, z) => 40 - 0.3 * Math.hypot(x, z));
+  const road = await findRoad(
+    cone,
+    waypoints([
+      [70, 0],
+      [0, 0],
+    ]),
+  );
+  expect(measure(road).grade).toBeLessThanOrEqual(10);
+  expect(road.at(-1).y).toBeCloseTo(40, 1);
+});
+
 test('a closed curve gives a loop with no kink', async () => {
   const corners = [
     [-100, 0],
@@ -105,6 +118,17 @@ test('a closed curve gives a loop with no kink', async () => {
   const points = pointsAlong(loop);
   expect([...loop.shapes]).toEqual([CLOSED_CURVE]);
   expect(measure([...points, ...points.slice(0, 2)]).radius).toBeGreaterThan(9.9);
+});
+
+test('a road that crosses itself says where', async () => {
+  const through = waypoints([
+    [-100, -100],
+    [100, 100],
+    [100, -100],
+    [-100, 100],
+  ]);
+  const { warnings } = await cookNodeWithReport('findRoad', {}, { in: FLAT, through });
+  expect(warnings).toEqual([expect.stringMatching(/crosses itself at x = -?\d(\.\d+)?, z = -?\d(\.\d+)?\./)]);
 });
 
 describe('with no road', () => {

@@ -88,3 +88,14 @@ test('flying on cancels the reads that fell out of view, and the cache keeps to 
   expect(dropped.length).toBe(cache.received - inUse.size);
   expect(dropped.some((patch) => inUse.has(patch))).toBe(false);
 });
+
+test('the depth of water passes through zero at the true shore, between two samples', () => {
+  const tile = { level: 0, column: 0, row: 0 };
+  const lattice = { ...centredLattice(129, 129, [1, 1]), originX: 0, originZ: 0 };
+  const samples = samplesOf(lattice, { ...tile, window: windowOf(tile) }, (x) => (x - 10.3) / 2);
+  samples.layers.set(
+    'water',
+    samples.layers.get('height').map((height) => Math.max(-height, 0)),
+  );
+  expect(channelAt(packPatch(samples, tile).ground, 1, 10.3, 5.5)).toBeCloseTo(0, 5);
+});

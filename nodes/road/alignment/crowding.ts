@@ -1,0 +1,58 @@
+/** Keeps the legs of a switchback apart, which the search cannot, since it does not know where it has been. */
+import { hypot } from '../../../graph-runtime/maths/elementary.ts';
+import { type Link, LinkWalker } from './link.ts';
+
+/** A link, and the road that leads to it. */
+export interface Trail {
+  readonly link: Link;
+  readonly before: Trail | undefined;
+}
+
+/** In turning radii: how much road behind is looked at, and how much of that is too near to count as another leg. */
+const [MEMORY, SAME_LEG] = [60, 2];
+/** Of a metre of road right on top of another. It falls to nothing at a turning radius apart. */
+const CROWDING_COST = 60;
+
+const marksByLink = new WeakMap<Link, readonly (readonly [x: number, z: number, distance: number])[]>();
+
+/** Places along a link. A long one is all but straight, and has few, since they are joined by lines. */
+function marksOf(link: Link, radius: number) {
+  const known = marksByLink.get(link);
+  if (known) return known;
+  const walker = new LinkWalker(link);
+  const steps = Math.min(Math.ceil((2 * link.length) / radius), 32);
+  const marks = Array.from({ length: steps + 1 }, (_, step) => {
+    walker.moveTo((link.length * step) / steps);
+    return [walker.x, walker.z, (link.length * step) / steps] as const;
+  });
+  marksByLink.set(link, marks);
+  return marks;
+}
+
+/** Every place on a link is within half its length of the middle of its chord. */
+const mayTouch = (a: Link, b: Link, gap: number): boolean =>
+  hypot(a.from.x + a.to.x - b.from.x - b.to.x, a.from.z + a.to.z - b.from.z - b.to.z) < a.length + b.length + 2 * gap;
+
+export function crowdingCost({ link, before }: Trail, radius: number): number {
+  let cost = 0;
+  for (let trail = before, between = 0; trail && between < MEMORY * radius; trail = trail.before) {
+    const other = trail.link;
+    between += other.length;
+    if (!mayTouch(link, other, radius)) continue;
+    const [ours, theirs] = [marksOf(link, radius), marksOf(other, radius)];
+    for (const mark of ours) {
+      let nearest = radius;
+      for (let index = 1; index < theirs.length; index++) {
+        const from = theirs[index - 1];
+        const to = theirs[index];
+        if (mark[2] + between - to[2] < SAME_LEG * radius) break;
+        const [runX, runZ] = [to[0] - from[0], to[1] - from[1]];
+        const along = ((mark[0] - from[0]) * runX + (mark[1] - from[1]) * runZ) / (runX * runX + runZ * runZ);
+        const share = along > 0 ? Math.min(along, 1) : 0;
+        nearest = Math.min(nearest, hypot(mark[0] - from[0] - share * runX, mark[1] - from[1] - share * runZ));
+      }
+      cost += (CROWDING_COST * (1 - nearest / radius) ** 2 * link.length) / ours.length;
+    }
+  }
+  return cost;
+}
