@@ -10,7 +10,9 @@ import { runBlender, runPython, withArrayFiles } from '../peers.ts';
 
 const SIDE = 256;
 const RADIUS = 0.35 * (SIDE - 1);
-const RUNS = 6;
+/** The compiler's own threads count as CPU time, and are busy for the first half dozen. */
+const RUNS = 16;
+const FEW_RUNS = 3;
 const DABS = 1000;
 const DABS_TIMED = 100;
 const DABS_PER_STROKE = 20;
@@ -80,7 +82,7 @@ async function timeDabs(runtime: Runtime): Promise<number[]> {
   };
   const means: number[] = [];
   for (const start of [0, DABS - DABS_TIMED]) {
-    const { cpuMs } = await fastest(RUNS, async (run) => {
+    const { cpuMs } = await fastest(FEW_RUNS, async (run) => {
       await show(start, 100 + run);
       return time(async () => {
         for (let dab = 1; dab <= DABS_TIMED; dab++) await show(start + dab, 100 + run);
@@ -98,10 +100,10 @@ export function run(): Promise<Row[]> {
     const [scikit, points] = [runScikit(density), countOf(mesh, 'point')];
     if (Math.abs(points / scikit.points - 1) > 0.001) throw new Error('The mesh is not the size of scikit-image’s.');
     const whole = await fastest(RUNS, (run) => time(() => cook(runtime, planet(1 + run), 'mesh')));
-    const dense = await fastest(RUNS, (run) => time(() => cook(runtime, planet(run, [], SIDE), 'mesh')));
+    const dense = await fastest(FEW_RUNS, (run) => time(() => cook(runtime, planet(run, [], SIDE), 'mesh')));
     const meshing = await fastest(RUNS, async (run) => {
-      await cook(runtime, planet(10 + run), 'rough');
-      return time(() => cook(runtime, planet(10 + run), 'mesh'));
+      await cook(runtime, planet(50 + run), 'rough');
+      return time(() => cook(runtime, planet(50 + run), 'mesh'));
     });
     const [early, late] = await timeDabs(runtime);
     const dab = (work: string, ours: number): Row => ({

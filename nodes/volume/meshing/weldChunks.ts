@@ -50,6 +50,11 @@ function joinValues(
   return joined;
 }
 
+/** A function of its own, so that it is compiled as a hot loop and not with its caller, which runs once. */
+function renumberCorners(corners: Uint32Array, numbers: Uint32Array, target: Uint32Array): void {
+  for (let corner = 0; corner < corners.length; corner++) target[corner] = numbers[corners[corner]];
+}
+
 export function weldChunks(chunks: readonly MeshChunk[]): Geometry {
   const meshes = chunks.map(({ geometry }) => geometry);
   const unwelded = meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0);
@@ -59,7 +64,7 @@ export function weldChunks(chunks: readonly MeshChunk[]): Geometry {
   let end = 0;
   for (const [chunk, { numbers }] of renumberings.entries()) {
     const own = meshes[chunk].corners;
-    for (let corner = 0; corner < own.length; corner++) corners[end + corner] = numbers[own[corner]];
+    renumberCorners(own, numbers, corners.subarray(end));
     end += own.length;
   }
   const repeats = renumberings.map((renumbering) => renumbering.repeats);
