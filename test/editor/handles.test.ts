@@ -136,5 +136,5 @@ test('the brush paints the area that is picked from the node’s list', async ()
   await view.root.getByRole('combobox', { name: 'Area' }).selectOption('base');
   await page.mouse.click(...(await view.pixelAt(-10, -20)));
   expect((await params('level')).strokes).toMatchObject([{ area: 'base', radius: 20 }]);
-  expect(await view.readAt(-10, -20)).toMatchObject({ base: '1', field: '0', wall: '0' });
+  expect(await view.readAt(-10, -20)).toMatchObject({ height: '3' });
 });
