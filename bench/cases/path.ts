@@ -1,5 +1,8 @@
 // The cheapest way from corner to corner over the same costs and the same eight moves, against scikit-image.
 import { createEngine } from '../../engine/createEngine.ts';
+import { centredLattice } from '../../graph-runtime/data/lattice.ts';
+import { createSearch } from '../../nodes/road/search/createSearch.ts';
+import { createSite } from '../../nodes/road/site.ts';
 import { fastest, type Row, time, withRuntime } from '../measure.ts';
 import { runPython, withArrayFiles } from '../peers.ts';
 import { readLayer } from '../timeNode.ts';
@@ -19,6 +22,14 @@ function nodesFor(seed: number) {
     corners: { type: 'curve', params: { points } },
     road: { type: 'findRoad', inputs: { in: 'flat', through: 'corners', cost: 'mask' }, params: search },
   };
+}
+
+/** From an array of costs to a list of samples, which is all that scikit-image does. */
+function timeSearch(mask: Float32Array) {
+  const ground = { heights: new Float32Array(mask.length) };
+  const site = createSite(centredLattice(SIDE, SIDE, [1, 1]), ground, { bridge: 0, mask: PENALTY, cost: mask.slice() });
+  const rules = { grade: 0.1, tolerance: 2, directions: 8, turnCost: 0 };
+  return fastest(4, () => time(() => createSearch(site, rules, () => {})([0], mask.length - 1)));
 }
 
 export async function run(): Promise<Row[]> {
@@ -46,6 +57,13 @@ export async function run(): Promise<Row[]> {
       theirs: peer.cpuMs,
       goal: { times: 4 },
       note: `both cost ${cost}`,
+    },
+    {
+      work: 'its search alone',
+      against: 'scikit-image',
+      ours: (await timeSearch(mask)).cpuMs,
+      theirs: peer.cpuMs,
+      goal: { times: 3 },
     },
   ];
 }

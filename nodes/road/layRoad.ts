@@ -95,6 +95,18 @@ function requireAllowed(site: Site, stations: readonly Station[], radius: number
   );
 }
 
+function warnOfCrampedTurns({ lattice }: Site, stations: readonly Station[], context: StageContext): void {
+  const { min, max } = windowBounds(lattice);
+  const beyond = ({ place: [x, z] }: Station): number => Math.max(min[0] - x, x - max[0], min[2] - z, z - max[2]);
+  const faults = {
+    'crosses itself': selfCrossing(stations),
+    'leaves the field': stations.find((station) => beyond(station) > lattice.spacingX)?.place,
+  };
+  for (const [fault, place] of Object.entries(faults)) {
+    if (place) context.warn(`The road ${fault} at ${placeName(place)}. Move a waypoint, or lower turningRadius.`);
+  }
+}
+
 /** There is a route from each stop to the next. */
 export function layRoad(
   site: Site,
@@ -123,10 +135,7 @@ export function layRoad(
     );
   }
   requireAllowed(site, stations, radius);
-  const crossing = selfCrossing(stations);
-  if (crossing) {
-    context.warn(`The road crosses itself at ${placeName(crossing)}. Move a waypoint, or lower turningRadius.`);
-  }
+  warnOfCrampedTurns(site, stations, context);
   const profile = profileOf(site, stations, { grade, clearance, rounding: 2 * radius }, checkCancelled);
   return { ...profile, stations, isLoop, banks: banksAlong(stations, radius, maxBank) };
 }

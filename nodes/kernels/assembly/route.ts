@@ -263,6 +263,11 @@ function expand(state: u32): void {
       reached = total + stride * (ends + costBetween(sample, move, height, rise));
     }
     if (wordFor(reached) <= known || reached === Infinity) continue;
+    if (known & NEAR) {
+      // It is already in the right pile, and needs no key.
+      store<u64>(wordAt + (offset << wordShift), wordFor(reached) | WAITING | NEAR | index);
+      continue;
+    }
     const ahead = inline.always(estimate(column + load<u32>(move, 8), row + load<u32>(move, 12), height + rise));
     inline.always(reach(state + (offset << shift), reached, index, reached + ahead));
   }

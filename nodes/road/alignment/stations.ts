@@ -31,6 +31,7 @@ export function stationsAlong(first: Gate, chain: readonly Chosen[], longestStep
       walker.moveTo((link.length * step) / steps);
       add(walker.x, walker.z, walker.curvature, undefined);
     }
+    walker.moveTo(link.length);
     add(...end.place, walker.curvature, end.isStop ? end.height : undefined);
   }
   return stations;

@@ -131,6 +131,28 @@ test('a road that crosses itself says where', async () => {
   expect(warnings).toEqual([expect.stringMatching(/crosses itself at x = -?\d(\.\d+)?, z = -?\d(\.\d+)?\./)]);
 });
 
+test.for([
+  { maxGrade: 0.01 },
+  { maxGrade: 1e9, tolerance: 0 },
+  { turningRadius: 1e-9, directions: 128 },
+  { turningRadius: 200 },
+  { turningRadius: 1e5 },
+  { bridgePenalty: 1e9, clearance: 1e6 },
+  { tolerance: 1e9, directions: 9, workingSpacing: 1e6 },
+])('with %j there is a road within the grade, or a reason', async (params) => {
+  const height = (x, z) => 12 * Math.sin(x / 30) * Math.cos(z / 45) - 15 * Math.exp(-((x / 15) ** 2));
+  const ground = fieldOf(51, 51, 4, { height, water: (x, z) => Math.max(-5 - height(x, z), 0) });
+  const through = waypoints([
+    [-100, -100],
+    [60, 70],
+    [61, 70],
+    [100, -100],
+  ]);
+  const road = await findRoad(ground, through, params).catch((error) => error.message);
+  if (typeof road === 'string') expect(road).toMatch(/least maxGrade that would do is \d|Lower turningRadius/);
+  else expect(measure(road).grade).toBeLessThanOrEqual(params.maxGrade ?? 10);
+});
+
 describe('with no road', () => {
   test('the error names the least grade, which does, while less does not', async () => {
     const step = fieldOf(61, 41, 8, (x) => Math.min(Math.max(x * 2, 0), 60));

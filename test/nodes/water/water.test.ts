@@ -97,6 +97,19 @@ describe('a valley with a hollow, that falls east to the sea', () => {
     expect(planArea((await cook('surface')).value)).toBeGreaterThan(400 * 5);
   });
 
+  test.for([
+    { sources: [] },
+    { discharge: 0, runoff: 0 },
+    { discharge: 1e6, width: 1000, depth: 1000, incision: 1000, smoothing: 1000, falloff: 1000, bankAngle: 89 },
+    { width: 0, depth: 0, incision: 0, smoothing: 0, falloff: 0, bankAngle: 0, lakeDepth: 0 },
+  ])('with %j the water is never less than nothing deep', async (params) => {
+    const { layers } = await cookNode('river', { sources, ...params }, { in: valley });
+    expect(layers.get('water').every((depth) => depth >= 0)).toBe(true);
+    expect((await cookNode('river', { sources, ...params }, { in: valley }, { output: 'surface' })).kind).toBe(
+      'geometry',
+    );
+  });
+
   test('a network has more rivers at a smaller catchment, and each drains at least that', async () => {
     const counts = [];
     for (const catchment of [0.02, 0.0005]) {
