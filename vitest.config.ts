@@ -17,6 +17,7 @@ export default defineConfig({
           name: 'editor',
           include: ['test/editor/**/*.test.ts'],
           fileParallelism: false,
+          isolate: false,
           sequence: { groupOrder: 1 },
           expect: { poll: { timeout: Number(process.env.TALUS_TEST_TIMEOUT ?? 60_000) } },
         },

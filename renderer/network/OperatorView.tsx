@@ -40,6 +40,17 @@ function Flag({ label, icon: Icon, on, onToggle }: FlagProps) {
   );
 }
 
+/** Kept apart, as the ports and the thumbnail are, from the status that changes many times a second. */
+const Flags = memo(
+  ({ name, bypass, template, displayed }: Pick<NodeData, 'name' | 'bypass' | 'template' | 'displayed'>) => (
+    <div className="node-flags">
+      <Flag label="Bypass" icon={Ban} on={bypass} onToggle={() => toggleBypass([name])} />
+      <Flag label="Template" icon={Layers} on={template} onToggle={() => toggleTemplate([name])} />
+      <Flag label="Display" icon={Eye} on={displayed} onToggle={() => display(name)} />
+    </div>
+  ),
+);
+
 const Operator = memo(
   ({ name, path, typeName, type, shape, colour, preset, displayed, template, bypass }: NodeData) => {
     const report = useNodeReport(path);
@@ -71,11 +82,7 @@ const Operator = memo(
           {preset !== undefined && <Link2 size={12} aria-label={`Linked to ${preset}`} />}
           {notices.length > 0 && <NoticeBadge path={path} notices={notices} />}
         </header>
-        <div className="node-flags">
-          <Flag label="Bypass" icon={Ban} on={bypass} onToggle={() => toggleBypass([name])} />
-          <Flag label="Template" icon={Layers} on={template} onToggle={() => toggleTemplate([name])} />
-          <Flag label="Display" icon={Eye} on={displayed} onToggle={() => display(name)} />
-        </div>
+        <Flags {...{ name, bypass, template, displayed }} />
         <Thumbnail path={path} icon={family.Icon} />
         {shape.inputs.map((port, row) => (
           <PortHandle key={port.name} node={name} port={port} row={row} side="input" labelled />

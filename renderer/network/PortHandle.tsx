@@ -1,5 +1,5 @@
 import { Handle, Position } from '@xyflow/react';
-import type { MouseEvent } from 'react';
+import { type MouseEvent, memo } from 'react';
 import { KIND_WORDS } from '../../graph-runtime/document/wiring.ts';
 import { pathOf } from '../state/document.ts';
 import { portOffset } from './metrics.ts';
@@ -35,7 +35,7 @@ function liftWire(event: MouseEvent, node: string, { name, wires }: Port): void 
   grip.dispatchEvent(new window.MouseEvent('mousedown', event.nativeEvent));
 }
 
-export function PortHandle({ node, port, row, side, labelled }: PortHandleProps) {
+export const PortHandle = memo(({ node, port, row, side, labelled }: PortHandleProps) => {
   const target = port.wires.length === 1 ? pathOf(port.wires[0]) : undefined;
   const summary = usePreview(target)?.summary;
   const isInput = side === 'input';
@@ -65,4 +65,4 @@ export function PortHandle({ node, port, row, side, labelled }: PortHandleProps)
       )}
     </>
   );
-}
+});

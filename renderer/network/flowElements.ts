@@ -60,8 +60,10 @@ export function useFlowNodes(scope: Scope): FlowNode[] {
   const keep = useKeeper();
   const selection = useDocument((state) => state.selection);
   const selectedAnnotations = useNetwork((state) => state.annotations);
-  return useMemo(() => {
-    const { graph, catalogue } = scope;
+  const { graph, catalogue } = scope;
+  const wiring = wiringOf(scope);
+  // Parameters are not among the ingredients, so a slider costs the network nothing.
+  return keep('all', [graph.layout, wiring, catalogue, selection, selectedAnnotations], () => {
     const boxes = boxesOf(scope);
     const chosen = new Set(selection);
     const annotations = Object.entries(graph.layout?.annotations ?? {}).map(([name, annotation]) => {
@@ -87,7 +89,7 @@ export function useFlowNodes(scope: Scope): FlowNode[] {
         };
       });
     });
-    const operators = [...wiringOf(scope).shapes].map(([name, shape]) => {
+    const operators = [...wiring.shapes].map(([name, shape]) => {
       const { type: typeName, version, preset, bypass = false } = graph.nodes[name];
       const { colour, template = false } = own(graph.layout?.nodes, name) ?? {};
       const displayed = graph.layout?.display === name;
@@ -118,7 +120,7 @@ export function useFlowNodes(scope: Scope): FlowNode[] {
       });
     });
     return [...annotations, ...operators];
-  }, [scope, selection, selectedAnnotations, keep]);
+  });
 }
 
 export function useFlowEdges(scope: Scope): WireEdge[] {

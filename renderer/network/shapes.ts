@@ -84,6 +84,8 @@ const wiredAlike = (a: GraphNode, b: GraphNode | undefined): boolean =>
   a === b ||
   (a.type === b?.type &&
     a.inputs === b.inputs &&
+    a.version === b.version &&
+    a.preset === b.preset &&
     a.bypass === b.bypass &&
     a.graph === b.graph &&
     a.params?.name === b.params?.name);

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useState } from 'react';
 import { setParam } from '../../graph-runtime/document/edits/nodes.ts';
 import {
   isNameTaken,
@@ -19,7 +19,6 @@ import { TextField } from './controls/TextField.tsx';
 import { ParameterForm } from './ParameterForm.tsx';
 import { ParamRow } from './ParamRow.tsx';
 import { Section } from './Section.tsx';
-import { SurroundingsContext } from './surroundings.ts';
 
 const NEW_PARAMETERS: Readonly<Record<string, GraphParameter>> = {
   Number: { type: 'float', value: 1 },
@@ -37,7 +36,6 @@ const NEW_PARAMETERS: Readonly<Record<string, GraphParameter>> = {
 /** The parameters of the graph at `path`. */
 function GraphParameters({ scope, path }: { scope: Scope; path: readonly string[] }) {
   const [editing, setEditing] = useState<string>();
-  const surroundings = useMemo(() => ({ scope }), [scope]);
   const parameters = Object.entries(scope.graph.parameters ?? {});
   const holder = scope.outer?.place.graph.nodes[scope.outer.name];
   const declare = (label: string, name: string, parameter: GraphParameter) =>
@@ -66,7 +64,7 @@ function GraphParameters({ scope, path }: { scope: Scope; path: readonly string[
   };
   const edited = editing === undefined ? undefined : own(scope.graph.parameters, editing);
   return (
-    <SurroundingsContext value={surroundings}>
+    <>
       <Section title={path.length === 0 ? 'Graph parameters' : `Parameters of ${path.at(-1)}`}>
         {parameters.length === 0 && (
           <p className="node-help">
@@ -103,7 +101,7 @@ function GraphParameters({ scope, path }: { scope: Scope; path: readonly string[
           onClose={() => setEditing(undefined)}
         />
       )}
-    </SurroundingsContext>
+    </>
   );
 }
 

@@ -1,9 +1,10 @@
 import { Download, LogIn, Snowflake } from 'lucide-react';
-import { useMemo } from 'react';
+import { memo } from 'react';
 import { setParam } from '../../graph-runtime/document/edits/nodes.ts';
 import { paramSpecsOf } from '../../graph-runtime/document/params.ts';
-import { isExpression, own } from '../../graph-runtime/document/types.ts';
+import { isExpression, type Json, own } from '../../graph-runtime/document/types.ts';
 import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
+import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 import { Button } from '../controls/Button.tsx';
 import { bake } from '../files/baking.ts';
 import { runExports } from '../files/exporting.tsx';
@@ -26,12 +27,32 @@ import './parameters.css';
 import './controls/controls.css';
 import { promoteItems } from './promoting.ts';
 import { Section } from './Section.tsx';
-import { SurroundingsContext, useSurroundings } from './surroundings.ts';
+import { ShownNode } from './surroundings.ts';
 import { labelOf, savedOr, shownSpecs } from './values.ts';
 
+interface NodeParamProps {
+  readonly node: string;
+  readonly param: string;
+  readonly spec: ParamSpec;
+  readonly saved: Json | undefined;
+}
+
+/** While a slider is dragged, the other rows are left alone. */
+const NodeParam = memo(({ node, param, spec, saved }: NodeParamProps) => {
+  const path = useDocument((state) => state.path);
+  return (
+    <ParamRow
+      name={param}
+      spec={spec}
+      saved={saved}
+      onSave={(value) => edit(`Set ${labelOf(param, spec)}`, (graph) => setParam(graph, node, param, value), path)}
+      items={(value) => promoteItems({ node, param, spec }, value)}
+    />
+  );
+});
+
 function NodeParams({ name, type }: { name: string; type: NodeType }) {
-  const { scope } = useSurroundings();
-  const { path } = useDocument.getState();
+  const scope = useScope();
   const node = scope.graph.nodes[name];
   const specs = paramSpecsOf(node, type);
   const conditions = Object.values(specs).flatMap(({ showIf = {} }) => Object.keys(showIf));
@@ -47,14 +68,7 @@ function NodeParams({ name, type }: { name: string; type: NodeType }) {
     shown
       .filter(([, spec]) => spec.section === section)
       .map(([param, spec]) => (
-        <ParamRow
-          key={param}
-          name={param}
-          spec={spec}
-          saved={own(node.params, param)}
-          onSave={(value) => edit(`Set ${labelOf(param, spec)}`, (graph) => setParam(graph, name, param, value), path)}
-          items={(value) => promoteItems({ node: name, param, spec }, value)}
-        />
+        <NodeParam key={param} node={name} param={param} spec={spec} saved={own(node.params, param)} />
       ));
   const sections = [...new Set(shown.flatMap(([, { section }]) => section ?? []))];
   const strangers = Object.keys(node.params ?? {}).filter((param) => !own(specs, param));
@@ -86,7 +100,7 @@ function Notices({ path }: { path: string }) {
 }
 
 function NodePanel({ name }: { name: string }) {
-  const { graph, catalogue } = useSurroundings().scope;
+  const { graph, catalogue } = useScope();
   const node = graph.nodes[name];
   const type = catalogue.find(node.type, node.version);
   const { Icon, colour } = familyStyle(type?.family);
@@ -143,11 +157,10 @@ export function ParametersPanel() {
   const scope = useScope();
   const node = useDocument((state) => state.selection.at(-1));
   const opened = useDocument((state) => state.opened);
-  const surroundings = useMemo(() => ({ scope, node }), [scope, node]);
   if (node === undefined || !own(scope.graph.nodes, node)) return <GraphPanel />;
   return (
-    <SurroundingsContext value={surroundings}>
+    <ShownNode value={node}>
       <NodePanel key={`${opened}/${pathOf(node)}`} name={node} />
-    </SurroundingsContext>
+    </ShownNode>
   );
 }

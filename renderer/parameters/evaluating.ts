@@ -1,19 +1,16 @@
 /** The page may not compile code, so the engine works out whatever holds an expression. */
 import { useEffect, useMemo, useState } from 'react';
 import type { Evaluated } from '../../engine/protocol/cook.ts';
-import type { Scope } from '../../graph-runtime/document/params.ts';
 import { isExpression, type Json } from '../../graph-runtime/document/types.ts';
 import { messageOf } from '../../graph-runtime/errors.ts';
 import type { ParamSpec } from '../../graph-runtime/node/param.ts';
 import { readParam } from '../../graph-runtime/node/readParam.ts';
 import { useCook } from '../state/cook.ts';
+import { useDocument } from '../state/document.ts';
 import { engine } from '../state/engine.ts';
-import { useSurroundings } from './surroundings.ts';
 
 const holdsExpression = (value: Json): boolean =>
   isExpression(value) || (typeof value === 'object' && value !== null && Object.values(value).some(holdsExpression));
-
-const pathTo = ({ outer }: Scope): string[] => (outer ? [...pathTo(outer.place), outer.name] : []);
 
 function readPlain(spec: ParamSpec, saved: Json): Evaluated {
   try {
@@ -25,9 +22,9 @@ function readPlain(spec: ParamSpec, saved: Json): Evaluated {
 
 /** What a saved value comes to, or what is wrong with it. The last answer stands until the next arrives. */
 export function useEvaluated(spec: ParamSpec, saved: Json): Evaluated {
-  const { scope } = useSurroundings();
+  const path = useDocument((state) => state.path);
   const needsEngine = useMemo(() => holdsExpression(saved), [saved]);
-  const question = needsEngine ? JSON.stringify({ path: pathTo(scope), spec, saved }) : undefined;
+  const question = needsEngine ? JSON.stringify({ path, spec, saved }) : undefined;
   const cook = useCook((state) => (needsEngine ? state.cook?.id : undefined));
   const [answer, setAnswer] = useState<Evaluated>({});
   useEffect(() => {

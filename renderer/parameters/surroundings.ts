@@ -8,6 +8,7 @@ import { wiresOf } from '../../graph-runtime/document/wiring.ts';
 import type { KnownAttribute } from '../code/CodeEditor.tsx';
 import { pathOf } from '../state/document.ts';
 import type { RemoteResult } from '../state/remoteCook.ts';
+import { useScope } from '../state/site.ts';
 import { useResult } from '../state/useResult.ts';
 
 export interface Surroundings {
@@ -17,8 +18,11 @@ export interface Surroundings {
   readonly node?: string;
 }
 
-export const SurroundingsContext = createContext<Surroundings | undefined>(undefined);
-export const useSurroundings = (): Surroundings => useContext(SurroundingsContext) as Surroundings;
+/** The name of the node whose parameters are shown. */
+export const ShownNode = createContext<string | undefined>(undefined);
+
+/** A control that uses this is drawn again at every edit. */
+export const useSurroundings = (): Surroundings => ({ scope: useScope(), node: useContext(ShownNode) });
 
 export interface InputNames {
   /** Attributes, or the layers of a field. */

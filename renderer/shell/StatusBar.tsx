@@ -2,7 +2,7 @@ import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { showExport } from '../files/exporting.tsx';
 import { type Notice, useProblems } from '../problems/useProblems.ts';
 import { pauseCooking, useCook } from '../state/cook.ts';
-import { revealNode, useDocument, useGraph } from '../state/document.ts';
+import { currentGraph, revealNode, useDocument } from '../state/document.ts';
 import { useEngine } from '../state/engine.ts';
 import { useExport } from '../state/exportRun.ts';
 import { showPanel } from './docking.ts';
@@ -75,7 +75,7 @@ function Problems() {
 }
 
 export function StatusBar() {
-  const nodes = Object.keys(useGraph().nodes).length;
+  const nodes = useDocument((state) => Object.keys(currentGraph(state).nodes).length);
   const selected = useDocument((state) => state.selection.length);
   const threads = useEngine((state) => state.greeting.threads);
   return (

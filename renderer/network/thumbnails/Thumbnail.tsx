@@ -1,6 +1,6 @@
 import { useViewportStore } from '@xyflow/react';
 import type { LucideIcon } from 'lucide-react';
-import { useEffect, useLayoutEffect, useRef } from 'react';
+import { memo, useEffect, useLayoutEffect, useRef } from 'react';
 import { usePanelVisible } from '../../shell/panelVisibility.ts';
 import { useSetting } from '../../state/settings.ts';
 import { READABLE_ZOOM } from '../useView.ts';
@@ -8,7 +8,7 @@ import { PICTURE_SIDE } from './pictures.ts';
 import { usePreview, watchPreview } from './previews.ts';
 
 /** Only nodes in view are mounted, so only those ask for a picture. */
-export function Thumbnail({ path, icon: Icon }: { path: string; icon: LucideIcon }) {
+export const Thumbnail = memo(({ path, icon: Icon }: { path: string; icon: LucideIcon }) => {
   const canvas = useRef<HTMLCanvasElement>(null);
   const isNear = useViewportStore(({ transform }) => transform[2] >= READABLE_ZOOM);
   const isOn = useSetting('network.thumbnails', true);
@@ -32,4 +32,4 @@ export function Thumbnail({ path, icon: Icon }: { path: string; icon: LucideIcon
       )}
     </div>
   );
-}
+});

@@ -2,9 +2,9 @@ import type { KeyboardEvent, PointerEvent } from 'react';
 import { namesInScope } from '../../../graph-runtime/document/params.ts';
 import { isExpression, type Json } from '../../../graph-runtime/document/types.ts';
 import { setSetting, useSetting } from '../../state/settings.ts';
+import { currentScope } from '../../state/site.ts';
 import { attempt } from '../../state/toasts.ts';
 import { type NumberRange, readTyped, shownNumber, sliderSpan, snapped, stepOf, unitSign } from '../numbers.ts';
-import { useSurroundings } from '../surroundings.ts';
 import { asNumber } from '../values.ts';
 import { followDrag } from './control.ts';
 import { TextField } from './TextField.tsx';
@@ -27,7 +27,6 @@ const speedOf = ({ shiftKey, ctrlKey, metaKey }: Pick<KeyboardEvent, 'shiftKey' 
 
 /** Click to type, drag to scrub, or step with the arrows. Shift is finer and Ctrl coarser. */
 export function NumberField({ label, value, range = {}, axis, plain, onChange }: NumberFieldProps) {
-  const { scope } = useSurroundings();
   const inPercent = useSetting('parameters.slopeInPercent', false);
   const current = asNumber(value);
   const span = sliderSpan(range, current);
@@ -35,7 +34,7 @@ export function NumberField({ label, value, range = {}, axis, plain, onChange }:
   const sign = unitSign(range, inPercent);
 
   const commit = (text: string) => {
-    const knows = (name: string) => !plain && (name.includes('/') || namesInScope(scope).includes(name));
+    const knows = (name: string) => !plain && (name.includes('/') || namesInScope(currentScope()).includes(name));
     const typed = readTyped(text, { range, current, inPercent, knows });
     if (plain && isExpression(typed)) throw new Error('This takes a number, not an expression.');
     onChange(typed);

@@ -1,11 +1,11 @@
 /**
  * Opens the built editor in Chromium, on an engine process of its own, with its own settings and cache.
- * A test file shares one browser. A test fails if the page throws or logs an error.
+ * All tests share one browser. A test fails if the page throws or logs an error.
  */
 import { fork } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { superviseEngine } from '../../../engine/protocol/launch.ts';
 import { packageRoot } from '../../../graph-runtime/packageRoot.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -13,7 +13,8 @@ import { launchChromium } from './browser.ts';
 
 let launched: ReturnType<typeof launchChromium> | undefined;
 const windows = new Map();
-afterAll(async () => (await launched)?.close());
+// Vitest ends its worker with this signal, and Playwright removes the browser and its profile on exit.
+process.once('SIGTERM', () => process.exit());
 
 // The browser logs these itself while the engine is down, and the editor recovers from them.
 const CONNECTION_NOISE = /WebSocket connection to|net::ERR_(CONNECTION|EMPTY_RESPONSE|INCOMPLETE)/;

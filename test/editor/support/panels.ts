@@ -4,7 +4,7 @@ import { packageRoot } from '../../../graph-runtime/packageRoot.ts';
 import { openEditor } from './editor.ts';
 
 const registered = readFileSync(join(packageRoot, 'renderer', 'panels.ts'), 'utf8').matchAll(/\{ id: '(\w+)'/g);
-const EVERY_PANEL = [...registered].map(([, id]) => id).join();
+export const EVERY_PANEL = [...registered].map(([, id]) => id);
 
 /**
  * Opens the editor with a remembered layout of only some panels, side by side: `widths` gives each one's by its id.
@@ -18,7 +18,7 @@ export function openPanels(widths, { height = 640, files, ...options }) {
     grid: { root: { type: 'branch', data: columns, size: height }, width, height, orientation: 'HORIZONTAL' },
     panels: Object.fromEntries(ids.map((id) => [id, { id, title: id, contentComponent: id }])),
   };
-  const settings = JSON.stringify({ layout: { panels: EVERY_PANEL, grid } });
+  const settings = JSON.stringify({ layout: { panels: EVERY_PANEL.join(), grid } });
   return openEditor({
     ...options,
     size: { width, height },

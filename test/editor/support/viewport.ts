@@ -1,6 +1,7 @@
 /** Works the viewport as a user does, and reads what it shows from screenshots. */
 import { decode } from 'fast-png';
 import { openEditor } from './editor.ts';
+import { EVERY_PANEL } from './panels.ts';
 
 export const flatField = (size = 128, spacing = 2) => ({
   type: 'heightField',
@@ -82,7 +83,8 @@ export function viewportOf({ page, panel }) {
 
 /** Opens a graph with the viewport filling a small window, seen from the top. */
 export async function openViewport(graph, options = {}) {
-  const editor = await openEditor({ graph, size: { width: 640, height: 480 }, ...options });
+  const without = EVERY_PANEL.filter((id) => id !== 'viewport');
+  const editor = await openEditor({ graph, without, size: { width: 640, height: 480 }, ...options });
   const view = viewportOf(editor);
   await view.settled();
   await view.press('ControlOrMeta+Space');
