@@ -135,7 +135,9 @@ function vastWorld(browser: Browser): Promise<Row[]> {
   const settings = { viewportQuality: 'high', viewportDrafts: false };
   return withPage(browser, { graph: { nodes }, settings }, async ({ page, rest }) => {
     await page.locator('.viewport-picture[data-showing=hills]').waitFor();
-    await page.evaluate(() => Object(window).talusViewport.orbit.setState({ distance: 1500, pitch: 20 }));
+    await page.evaluate(() =>
+      Object(window).talusViewport.orbit.setState({ target: [0, 0, 0], distance: 1500, pitch: 20 }),
+    );
     await rest();
     const { drawCalls, triangles, patches } = await page
       .locator('.viewport-picture')

@@ -87,5 +87,9 @@ export function framing(orbit: Orbit, box: Box3, aspect: number): Orbit {
   };
   const [across, up] = [fit('x', FILL * HALF_HEIGHT * aspect), fit('y', FILL * HALF_HEIGHT)];
   const target = new Vector3(across.shift, up.shift, 0).applyQuaternion(orientationOf(orbit)).add(centre);
-  return { ...orbit, target: target.toArray(), distance: Math.max(across.distance, up.distance) || 10 };
+  const framed = { ...orbit, target: target.toArray(), distance: Math.max(across.distance, up.distance) || 10 };
+  // Centring the picture sinks the target, by kilometres under a large world. The same view has one at the box's height.
+  const forward = new Vector3(0, 0, -1).applyQuaternion(orientationOf(orbit));
+  if (orbit.orthographic || Math.abs(orbit.pitch) < 10) return framed;
+  return focusedOn(framed, target.addScaledVector(forward, (centre.y - target.y) / forward.y));
 }
