@@ -4,7 +4,7 @@ import type { Bounds } from '../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../graph-runtime/limits.ts';
 import { hashInts } from '../../graph-runtime/maths/random.ts';
 import { ACROSS, type Darts, DOWN, draw, keyFrom, MOST_DARTS, pickDarts, throwingFor } from './darts.ts';
-import { IN_DOUBT, thin } from './thin.ts';
+import { DROPPED, IN_DOUBT, thin } from './thin.ts';
 
 const DARTS_PER_CELL = 16;
 /** In least distances. Doubt seldom spreads this far, and where it does the margin is doubled. */
@@ -16,30 +16,22 @@ export interface Pattern {
   readonly seed: number;
 }
 
-/** 1 for the darts in a rectangle, which has its west and north edges and not the others. */
-function within({ min, max }: Bounds, margin: number, positions: Float32Array): Uint8Array {
+/** `IN_DOUBT` for the darts outside a rectangle, which has its west and north edges and not the others. */
+function beyond({ min, max }: Bounds, margin: number, positions: Float32Array): Uint8Array {
   const [west, north, east, south] = [min[0] - margin, min[2] - margin, max[0] + margin, max[2] + margin];
-  const inside = new Uint8Array(positions.length / 3);
-  for (let dart = 0; dart < inside.length; dart++) {
+  const outside = new Uint8Array(positions.length / 3);
+  for (let dart = 0; dart < outside.length; dart++) {
     const x = positions[dart * 3];
     const z = positions[dart * 3 + 2];
-    if (x >= west && x < east && z >= north && z < south) inside[dart] = 1;
+    if (x < west || x >= east || z < north || z >= south) outside[dart] = IN_DOUBT;
   }
-  return inside;
+  return outside;
 }
 
-function doubtOutside(inside: Uint8Array): Uint8Array {
-  for (let dart = 0; dart < inside.length; dart++) inside[dart] = inside[dart] ? 0 : IN_DOUBT;
-  return inside;
-}
-
-/** The darts that are kept inside, unless any there is in doubt. */
-function keptOf(fates: Uint8Array, inside: Uint8Array): Uint32Array | undefined {
-  for (let dart = 0; dart < fates.length; dart++) {
-    inside[dart] *= fates[dart];
-    if (inside[dart] === IN_DOUBT) return undefined;
-  }
-  return memberIndices(inside);
+/** The darts that are kept inside, unless any there is in doubt. It overwrites `fates`. */
+function keptOf(fates: Uint8Array, outside: Uint8Array): Uint32Array | undefined {
+  for (let dart = 0; dart < fates.length; dart++) if (outside[dart]) fates[dart] = DROPPED;
+  return fates.includes(IN_DOUBT) ? undefined : memberIndices(fates);
 }
 
 function throwAt({ min, max }: Bounds, margin: number, cell: number, seed: number): Darts {
@@ -71,8 +63,8 @@ export function patternIn(region: Bounds, { density, minDistance, seed }: Patter
   const cell = Math.sqrt(DARTS_PER_CELL / perSquareMetre);
   for (let margin = FIRST_MARGIN * minDistance; ; margin *= 2) {
     const darts = throwAt(region, margin, cell, seed);
-    const doubts = doubtOutside(within(region, margin - minDistance, darts.positions));
-    const kept = keptOf(thin(darts, minDistance, rounds, checkCancelled, doubts), within(region, 0, darts.positions));
+    const doubts = beyond(region, margin - minDistance, darts.positions);
+    const kept = keptOf(thin(darts, minDistance, rounds, checkCancelled, doubts), beyond(region, 0, darts.positions));
     if (kept) return pickDarts(darts, kept);
   }
 }

@@ -80,8 +80,10 @@ function rotationsOf(
     const along = tangents ? atan2(tangents[point * 3], tangents[point * 3 + 2]) : 0;
     const half = (along + mostSpin * (2 * draw(keys[point], SPIN) - 1)) / 2;
     const shrink = 1 / hypot(x, y, z);
-    const sine = sin(half) * shrink;
-    const cosine = cos(half) * shrink;
+    const turn = sin(half);
+    const sine = turn * shrink;
+    // Without a tangent, the half angle is within a quarter turn of 0.
+    const cosine = (tangents ? cos(half) : Math.sqrt(Math.max(1 - turn * turn, 0))) * shrink;
     rotations[point * 4] = z * cosine + x * sine;
     rotations[point * 4 + 1] = y * sine;
     rotations[point * 4 + 2] = z * sine - x * cosine;
