@@ -1,7 +1,7 @@
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { measureWindow } from './export/heightRange.ts';
-import { layOut, manifestPath } from './export/layout.ts';
+import { fitRefusal, layOut, manifestPath } from './export/layout.ts';
 import { checkTileParams, tileParams } from './export/params.ts';
 import { packPoints, splitPoints } from './export/points.ts';
 import { planTileSet } from './export/tileSet.ts';
@@ -27,8 +27,11 @@ export const exportTiles = defineNode({
   claims: (params) => [manifestPath(params)],
   check: checkTileParams,
   plan({ in: field }, params, plan) {
-    const { columns, rows } = tilingOf(field.lattice, params.tileSize);
-    plan.inform('tiles', `${columns} x ${rows}`);
+    const tiling = tilingOf(field.lattice, params.tileSize);
+    plan.inform('tiles', `${tiling.columns} x ${tiling.rows}`);
+    // Only a warning until the export, so that the map can still be looked at.
+    const refusal = fitRefusal(tiling, params);
+    if (refusal) plan.warn(refusal);
     return { out: field };
   },
   async write({ in: field, points }, params, writer) {

@@ -49,13 +49,14 @@ export function filePatterns({ heights, images, points }: TileLayout): string[] 
   return [heights, ...images.map(({ file }) => file), ...(points ? [points] : [])];
 }
 
-function checkFit(tiling: Tiling, { target, tileSize, fit }: TileParams, warn: (message: string) => void): void {
+/** Why the map cannot be cut into these tiles, with the remedy. Undefined when it can. */
+export function fitRefusal(tiling: Tiling, { target, tileSize, fit }: TileParams): string | undefined {
   const { lattice } = tiling;
   const problemWith = (side: number) => sizeProblem(target, { ...lattice, columns: side, rows: side });
   const problem = target === 'unreal' ? undefined : problemWith(tileSize);
   if (problem) {
     const remedy = target === 'unity' ? `\`tileSize\` is ${tileSize}` : 'these are not: resample the field first';
-    throw new Error(`${problem.reason}, and ${remedy}.`);
+    return `${problem.reason}, and ${remedy}.`;
   }
   const covered = coveredLattice(tiling);
   if (fit === 'exact' && (covered.columns !== lattice.columns || covered.rows !== lattice.rows)) {
@@ -65,14 +66,22 @@ function checkFit(tiling: Tiling, { target, tileSize, fit }: TileParams, warn: (
       .sort((first, second) => nearness(first) - nearness(second))
       .slice(0, 4)
       .sort((first, second) => first - second);
-    const offer =
-      sizes.length > 0 ? `Set \`tileSize\` to ${sizes.join(' or ')}` : 'No size divides it: change the map’s size';
-    throw new Error(
+    const fitting = `${covered.columns} x ${covered.rows}`;
+    const offer = sizes.length > 0 ? `Set \`tileSize\` to ${sizes.join(' or ')}, or bring` : 'Bring';
+    return (
       `A map of ${lattice.columns} x ${lattice.rows} samples does not divide into tiles of ${tileSize}. ` +
-        `${offer}, or set \`fit\` to pad, which extends it to ${covered.columns} x ${covered.rows}.`,
+      `${offer} it to ${fitting} samples with a \`resampleField\` node, or set \`fit\` to pad, which repeats its edge.`
     );
   }
-  if (target === 'unreal' && problemWith(tileSize) && sizeProblem(target, covered)) {
+  return undefined;
+}
+
+function checkFit(tiling: Tiling, params: TileParams, warn: (message: string) => void): void {
+  const { target, tileSize } = params;
+  const refusal = fitRefusal(tiling, params);
+  if (refusal) refuse(refusal);
+  const tile = { ...tiling.lattice, columns: tileSize, rows: tileSize };
+  if (target === 'unreal' && sizeProblem(target, tile) && sizeProblem(target, coveredLattice(tiling))) {
     warn(
       'Neither a tile nor the map is a whole number of Unreal’s components, so Unreal will pad it. Tiles of 505, 1009 or 2017 fit.',
     );

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { cookedNodes, fieldOf, testRuntime, writeGraph, writeNode } from '../../support/cook.ts';
+import { cookedNodes, cookNodeWithReport, fieldOf, testRuntime, writeGraph, writeNode } from '../../support/cook.ts';
 import { contentsOf, filesWritten } from '../../support/folders.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { gdalIn, ground, importFile, lopsided, numbersIn } from '../file/raster/rasters.ts';
@@ -83,6 +83,15 @@ test('every tile has the same layers in the same order, and normals look across 
 test('a map that does not divide is refused with sizes that do, or padded by choice', async () => {
   await expect(exported(ground(81), {})).rejects.toThrow(/does not divide into tiles of 33. Set `tileSize` to .*41/);
   expect((await exported(ground(81), { fit: 'pad' })).map.Samples).toEqual([97, 97]);
+});
+
+test('a map that will be refused warns before any export, with a size to resample it to', async () => {
+  const warningsFor = async (side) =>
+    (await cookNodeWithReport('exportTiles', { tileSize: 33, target: 'unity' }, { in: ground(side) })).warnings;
+  expect(await warningsFor(60)).toEqual([
+    expect.stringContaining('Bring it to 65 x 65 samples with a `resampleField`'),
+  ]);
+  expect(await warningsFor(65)).toEqual([]);
 });
 
 test('one failed tile is named, stops no other, and withholds the manifest', async () => {

@@ -78,12 +78,13 @@ export function sizeProblem(target: Target, lattice: Lattice): { reason: string;
   return { reason: 'Terrain3D takes only square cells', offers: [squareCellOffer(lattice)] };
 }
 
-export function checkSize(target: Target, lattice: Lattice): void {
+/** `sizeProblem` in words, with its remedy. */
+export function sizeRefusal(target: Target, lattice: Lattice): string | undefined {
   const problem = sizeProblem(target, lattice);
-  if (!problem) return;
+  if (!problem) return undefined;
   const offers = problem.offers.map((size) => `[${size.join(', ')}]`).join(' or ');
-  throw new Error(
+  return (
     `${problem.reason}, and this field is ${lattice.columns} x ${lattice.rows}. ` +
-      `Change the field's size, or set \`resampleTo\` to ${offers}.`,
+    `Change the field's size, or set \`resampleTo\` to ${offers}.`
   );
 }

@@ -9,7 +9,7 @@ import { placeField, placementStages } from '../../../terrain/placement.ts';
 import { withCounts } from '../../../terrain/resampleField.ts';
 import { extensionOf, fileNamePart, withoutExtension } from '../../extension.ts';
 import type { Target } from '../../target.ts';
-import { checkSize, sizeProblem } from './engineSizes.ts';
+import { sizeRefusal } from './engineSizes.ts';
 import { RASTER_WRITERS } from './formats.ts';
 import { panelFigures } from './manifest.ts';
 import { greenOf } from './maps.ts';
@@ -121,7 +121,6 @@ async function exportValues(field: Field, params: FieldExport, writer: Writer): 
   if (accepted && !accepted.includes(extensionOf(file))) {
     writer.warn(`The ${target} importer takes heights from ${accepted.join(', ')} files, not from "${file}".`);
   }
-  checkSize(target, field.lattice);
   // A float file that holds its own place needs neither a manifest nor a pass over the field to find its range.
   const withManifest = !format.placed;
   const range: Vector2 = withManifest ? await rangeOf(field, params.heightRange, writer) : [0, 1];
@@ -141,12 +140,18 @@ function splatFiles(file: string, target: Target, layers: readonly string[]): st
   throw new Error(`Two of the layers ${layers.join(', ')} would be written to one file. Rename one.`);
 }
 
+function refusalOf(lattice: Lattice, { target, map }: FieldExport): string | undefined {
+  // Unreal's weight maps must match the landscape, sample for sample.
+  const mustFit = map === 'values' || (target === 'unreal' && (map === 'splat' || map === 'mask'));
+  return mustFit ? sizeRefusal(target, lattice) : undefined;
+}
+
 export async function exportField(input: Field, params: FieldExport, writer: Writer): Promise<unknown> {
   const { file, target, map } = params;
   const field = layersToWrite(input, params, writer);
+  const refusal = refusalOf(field.lattice, params);
+  if (refusal) throw new Error(refusal);
   if (map === 'values') return exportValues(field, params, writer);
-  // Unreal's weight maps must match the landscape, sample for sample.
-  if (target === 'unreal' && (map === 'splat' || map === 'mask')) checkSize(target, field.lattice);
   if (map === 'normal') {
     const green = params.green === 'target' ? greenOf(target) : params.green;
     return writer.write(writeMap, { field }, { file, map, green });
@@ -158,11 +163,14 @@ export async function exportField(input: Field, params: FieldExport, writer: Wri
   }
 }
 
-/** With a fixed range the numbers to type are known before anything cooks, so a preview shows them too. */
+/** What is known before anything cooks: a size that the target will refuse and, with a fixed range, the numbers to type. */
 export function previewFigures(field: Field, params: FieldExport, plan: Planner): void {
   const { file, target, map, layer, heightRange } = params;
   const lattice = exportLattice(field.lattice, params.resampleTo);
   const format = RASTER_WRITERS[extensionOf(file)];
-  if (!heightRange || map !== 'values' || !format || format.placed || sizeProblem(target, lattice)) return;
+  if (!format) return;
+  const refusal = refusalOf(lattice, params);
+  if (refusal) plan.warn(refusal);
+  if (refusal || !heightRange || map !== 'values' || format.placed) return;
   for (const [name, text] of panelFigures(target, { lattice, layer, range: heightRange })) plan.inform(name, text);
 }

@@ -248,3 +248,13 @@ test('files go out and come in under a folder that is not ASCII', async () => {
     largestDifference((await importFile('горы 山.png', {}, { folder })).heights, heightsOf(ground(9))),
   ).toBeLessThan(1e-3);
 });
+
+test('a size that the target will refuse is a warning before any export', async () => {
+  const warningsFor = async (params) =>
+    (await cookNodeWithReport('export', { file: 'ground.r16', target: 'unity', ...params }, { in: ground(60) }))
+      .warnings;
+  expect(await warningsFor({})).toEqual([expect.stringContaining('`resampleTo` to [33, 33] or [65, 65]')]);
+  for (const params of [{ resampleTo: [65, 65] }, { file: 'ground.glb' }, { file: 'normals.png', map: 'normal' }]) {
+    expect(await warningsFor(params)).toEqual([]);
+  }
+});
