@@ -6,6 +6,8 @@ import type { Cast } from '../scene/Cast.ts';
 import type { Drawing } from '../scene/drawing.ts';
 import type { Ground } from '../terrain/Ground.ts';
 import { TerrainDrawing } from '../terrain/TerrainDrawing.ts';
+import { touchAlong } from '../volume/Stroke.ts';
+import { Surface } from '../volume/Surface.ts';
 import { VolumeDrawing } from '../volume/VolumeDrawing.ts';
 import { REACH, type Solid, solidOfMesh, unionOf, type World } from './world.ts';
 
@@ -30,12 +32,14 @@ function solidOf(drawing: Drawing, cast: Cast): Solid | undefined {
   if (drawing instanceof VolumeDrawing) return drawing.surface?.solid;
   if (drawing instanceof TerrainDrawing) {
     const others = cast.all.filter((other) => other !== drawing);
-    return (
-      drawing.ground && solidOfGround(drawing.ground, (place) => cast.meet(new Ray(place, DOWN), others) !== undefined)
-    );
+    const hasFloor = (place: Vector3) => (touchAlong(others, new Ray(place, DOWN))?.normal.y ?? 0) > 0;
+    return drawing.ground && solidOfGround(drawing.ground, hasFloor);
   }
-  const isMesh = drawing instanceof GeometryDrawing && drawing.subject.role !== 'guide';
-  return isMesh && drawing.geometry.shapes.includes(FACE) ? solidOfMesh(drawing.geometry) : undefined;
+  if (!(drawing instanceof GeometryDrawing)) return undefined;
+  const { geometry, bounds, subject } = drawing;
+  if (subject.role === 'guide' || !geometry.shapes.includes(FACE)) return undefined;
+  // A volume's mesh can be built on, so it needs an inside. Around a cave, the terrain gives it one.
+  return subject.isFromVolume && !cast.terrain ? new Surface([{ geometry, bounds }]).solid : solidOfMesh(geometry);
 }
 
 export function worldOf(cast: Cast): World {
