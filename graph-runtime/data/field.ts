@@ -47,3 +47,6 @@ export function layerOf(samples: Pick<Samples, 'layers'>, name: string): Float32
   if (!values) throw missingLayer(name, samples.layers.keys());
   return values;
 }
+
+/** The layers in which a field carries its colour. */
+export const COLOUR_LAYERS: readonly string[] = ['red', 'green', 'blue'];

@@ -8,3 +8,7 @@ export interface Bounds {
   readonly min: Vector3;
   readonly max: Vector3;
 }
+
+export function vectorAt(values: ArrayLike<number>, element: number): Vector3 {
+  return [values[element * 3], values[element * 3 + 1], values[element * 3 + 2]];
+}

@@ -2,7 +2,7 @@
  * Saving is stable: fixed keys have a fixed order, nodes keep theirs, and whatever fits on a line takes one line.
  * One edit is therefore a small diff.
  */
-import { type Graph, type GraphNode, isRecord, type Json } from './types.ts';
+import { type Graph, type GraphNode, isRecord } from './types.ts';
 
 const LINE_WIDTH = 120;
 const GRAPH_KEYS = ['talus', 'title', 'description', 'parameters', 'nodes', 'layout'];
@@ -68,9 +68,4 @@ function format(value: unknown, indent: string, used: number): string {
 
 export function serialiseDocument(document: Graph): string {
   return `${format(arrangeGraph(document), '', 0)}\n`;
-}
-
-/** Any JSON in the same style, for presets and manifests. */
-export function serialiseJson(value: Json): string {
-  return `${format(value, '', 0)}\n`;
 }

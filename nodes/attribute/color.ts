@@ -1,3 +1,4 @@
+import { COLOUR_LAYERS } from '../../graph-runtime/data/field.ts';
 import { countOf } from '../../graph-runtime/data/geometry.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 import { clamp } from '../../graph-runtime/maths/interpolate.ts';
@@ -7,7 +8,7 @@ import { param } from '../../graph-runtime/node/param.ts';
 import { type Field, isField } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
-import { COLOUR_LAYERS, writeColours } from './colours.ts';
+import { writeColours } from './colours.ts';
 import { groupParam, selectElements } from './elements.ts';
 
 const UNPAINTED: Vector3 = [0.5, 0.5, 0.5];

@@ -2,9 +2,6 @@ import { type Domain, type Geometry, withoutAttribute } from '../../graph-runtim
 import { writeAttribute } from './elements.ts';
 import { promote } from './promote.ts';
 
-/** The layers in which a field carries its colour. */
-export const COLOUR_LAYERS = ['red', 'green', 'blue'] as const;
-
 /** Writes `Cd` to one domain, and takes it off the others, where it would hide the new colours. */
 export function writeColours(geometry: Geometry, domain: Domain, values: Float32Array, members?: Uint8Array): Geometry {
   let result = geometry;

@@ -1,5 +1,5 @@
 import { stringAttribute } from '../../graph-runtime/data/attribute.ts';
-import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { countOf, requireAttribute, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { type Ramp, rampAt } from '../../graph-runtime/maths/ramp.ts';
@@ -10,7 +10,7 @@ import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
 import { measureRange, withRange } from '../terrain/layerRange.ts';
 import { layerAs } from '../terrain/layers.ts';
-import { COLOUR_LAYERS, writeColours } from './colours.ts';
+import { writeColours } from './colours.ts';
 import { numbersOf } from './elements.ts';
 import { positionIn, rangeOf, rangeParam } from './remapping.ts';
 

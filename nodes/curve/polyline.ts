@@ -4,10 +4,6 @@ import { CLOSED_CURVE, findAttribute, type Geometry } from '../../graph-runtime/
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
 
-export function vectorAt(values: ArrayLike<number>, element: number): Vector3 {
-  return [values[element * 3], values[element * 3 + 1], values[element * 3 + 2]];
-}
-
 /** a + b * scale */
 export function addScaled(a: Vector3, b: Vector3, scale: number): Vector3 {
   return [a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale];

@@ -1,5 +1,5 @@
 import { type Attribute, stringAttribute } from '../../graph-runtime/data/attribute.ts';
-import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { createGeometry, type Geometry, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { sampleCount, wholeWindow, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
 import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
@@ -11,7 +11,6 @@ import { param } from '../../graph-runtime/node/param.ts';
 import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
-import { COLOUR_LAYERS } from '../attribute/colours.ts';
 import { pickNames } from '../attribute/namePattern.ts';
 import { placeField, placementStages } from '../terrain/placement.ts';
 import { withSpacing } from '../terrain/resampleField.ts';

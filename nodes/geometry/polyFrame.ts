@@ -1,12 +1,13 @@
 import { countOf, FACE, type Geometry, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { forEachEdge } from '../../graph-runtime/data/neighbours.ts';
 import { normalsOf } from '../../graph-runtime/data/normals.ts';
+import { vectorAt } from '../../graph-runtime/data/vector.ts';
 import { cross, dot, fromBasis, normalise, perpendicular } from '../../graph-runtime/maths/quaternion.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { checkName } from '../attribute/elements.ts';
-import { addScaled, vectorAt } from '../curve/polyline.ts';
+import { addScaled } from '../curve/polyline.ts';
 import { curveTangents } from '../curve/resampling/tangents.ts';
 import { type FrameRule, frameCurve } from '../curve/sweeping/frames.ts';
 

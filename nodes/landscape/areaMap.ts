@@ -1,10 +1,9 @@
 /** Reads a map of areas from a colour image: each pixel belongs to the area whose colour is nearest. */
-import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 import type { InputFile } from '../../graph-runtime/node/param.ts';
 import type { Field, Planner } from '../../graph-runtime/node/plan.ts';
 import { blockStage } from '../../graph-runtime/node/stage.ts';
-import { COLOUR_LAYERS } from '../attribute/colours.ts';
 import { importStages, planImport } from '../file/raster/read/planImport.ts';
 import { toSrgb } from '../file/srgb.ts';
 import { blurLayer, blurStages } from '../terrain/gaussian.ts';

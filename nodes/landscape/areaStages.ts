@@ -1,10 +1,9 @@
 /** The stages of `areas`. Weights are painted apart from the terrain, so that changing an area's shape repaints nothing. */
-import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { sampleCount } from '../../graph-runtime/data/lattice.ts';
 import { type Pieces, pieceCount } from '../../graph-runtime/data/pieces.ts';
 import type { Vector3 } from '../../graph-runtime/data/vector.ts';
 import { blockStage, stage } from '../../graph-runtime/node/stage.ts';
-import { COLOUR_LAYERS } from '../attribute/colours.ts';
 import { forEachCovered, type Stroke, strokePieces } from '../mask/strokes.ts';
 import { type NoiseSettings, noiseOnWindow } from '../terrain/fractalNoise.ts';
 

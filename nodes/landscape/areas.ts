@@ -1,8 +1,8 @@
+import { COLOUR_LAYERS } from '../../graph-runtime/data/field.ts';
 import { suggest } from '../../graph-runtime/errors.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { COLOUR_LAYERS } from '../attribute/colours.ts';
 import { strokeParams } from '../mask/strokes.ts';
 import { noiseParams } from '../terrain/noiseParams.ts';
 import { areaMapStages, planAreaMap } from './areaMap.ts';

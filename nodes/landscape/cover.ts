@@ -2,7 +2,7 @@
  * Lays rules over one block. Later rules lie on top, so they are worked from last to first: each takes its share of
  * what is left, and the first takes the rest. The weights therefore add up to one with no division.
  */
-import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { type Lattice, sampleCount } from '../../graph-runtime/data/lattice.ts';
 import { indexIn } from '../../graph-runtime/data/sampling.ts';
 import type { Vector2, Vector3 } from '../../graph-runtime/data/vector.ts';
@@ -10,7 +10,6 @@ import { log } from '../../graph-runtime/maths/elementary.ts';
 import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import { hashInts } from '../../graph-runtime/maths/random.ts';
 import { type Block, blockStage } from '../../graph-runtime/node/stage.ts';
-import { COLOUR_LAYERS } from '../attribute/colours.ts';
 import { noiseOnWindow } from '../terrain/fractalNoise.ts';
 import { coverKernel } from './coverKernel.ts';
 

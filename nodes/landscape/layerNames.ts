@@ -1,5 +1,5 @@
+import { COLOUR_LAYERS } from '../../graph-runtime/data/field.ts';
 import { param } from '../../graph-runtime/node/param.ts';
-import { COLOUR_LAYERS } from '../attribute/colours.ts';
 
 export const showColoursParam = param.toggle({
   default: true,

@@ -3,13 +3,14 @@ import { countOf, createGeometry, type Geometry, type Instances } from '../../gr
 import { groupMembers, picksByNumber } from '../../graph-runtime/data/groups.ts';
 import { mergeGeometry } from '../../graph-runtime/data/mergeGeometry.ts';
 import { memberIndices } from '../../graph-runtime/data/subset.ts';
+import { vectorAt } from '../../graph-runtime/data/vector.ts';
 import { checkLimit, limits } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { groupParam } from '../attribute/elements.ts';
 import { pickNames } from '../attribute/namePattern.ts';
-import { applyMatrix, compose, quaternionAt, vectorAt } from '../file/geometry/matrix.ts';
+import { applyMatrix, compose, quaternionAt } from '../file/geometry/matrix.ts';
 import { withAttributes } from '../file/geometry/read/builder.ts';
 import { expandInstances } from '../file/geometry/write/instances.ts';
 import { placeCopies } from './placeCopies.ts';

@@ -2,6 +2,7 @@
 import type { AttributeType } from '../../graph-runtime/data/attribute.ts';
 import type { Geometry, Instances } from '../../graph-runtime/data/geometry.ts';
 import type { Vector3, Vector4 } from '../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../graph-runtime/data/vector.ts';
 import { radians } from '../../graph-runtime/maths/elementary.ts';
 import {
   fromAxisAngle,
@@ -13,7 +14,7 @@ import {
   rotationBetween,
 } from '../../graph-runtime/maths/quaternion.ts';
 import { steeringAttribute } from '../curve/polyline.ts';
-import { quaternionAt, vectorAt } from '../file/geometry/matrix.ts';
+import { quaternionAt } from '../file/geometry/matrix.ts';
 import { chanceOfPoints } from './chance.ts';
 
 const UP: Vector3 = [0, 1, 0];

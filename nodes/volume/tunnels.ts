@@ -1,10 +1,11 @@
 import { CLOSED_CURVE, FACE, type Geometry, pointsOf } from '../../graph-runtime/data/geometry.ts';
+import { vectorAt } from '../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { stage } from '../../graph-runtime/node/stage.ts';
-import { steeringAttribute, vectorAt } from '../curve/polyline.ts';
+import { steeringAttribute } from '../curve/polyline.ts';
 import { booleanParams, combiningOf, reachOf } from './booleans.ts';
 import { withGround } from './layers.ts';
 import { roughen, roughened } from './roughen.ts';

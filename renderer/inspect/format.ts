@@ -29,9 +29,3 @@ export function formatTimeLeft(ms: number): string {
   if (seconds < 90) return `${seconds} s`;
   return seconds < 3570 ? `${Math.round(seconds / 60)} min` : formatDuration(Math.round(seconds / 60) * 60_000);
 }
-
-export function formatBytes(bytes: number): string {
-  const mebibytes = bytes / 1024 / 1024;
-  if (mebibytes >= 1024) return `${(mebibytes / 1024).toFixed(1)} GiB`;
-  return mebibytes >= 1 ? `${Math.round(mebibytes)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
-}

@@ -5,9 +5,9 @@
  */
 import { layerOf, type Samples } from '../../../graph-runtime/data/field.ts';
 import { type Pieces, pieceCount } from '../../../graph-runtime/data/pieces.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { hypot, radians, tan } from '../../../graph-runtime/maths/elementary.ts';
 import { clamp, lerp } from '../../../graph-runtime/maths/interpolate.ts';
-import { vectorAt } from '../polyline.ts';
 import { forEachSampleNear, keepUnder } from './keepUnder.ts';
 import { type RoadPiece, roadPieceAt } from './roadPieces.ts';
 

@@ -2,9 +2,10 @@
 import { FACE, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import type { Pieces } from '../../../graph-runtime/data/pieces.ts';
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { hypot } from '../../../graph-runtime/maths/elementary.ts';
 import { dot } from '../../../graph-runtime/maths/quaternion.ts';
-import { requireFiniteAttributes, steeringAttribute, vectorAt } from '../polyline.ts';
+import { requireFiniteAttributes, steeringAttribute } from '../polyline.ts';
 import { type Frame, frameCurve } from '../sweeping/frames.ts';
 import { ribbonEdges } from '../sweeping/ribbonEdges.ts';
 

@@ -2,10 +2,11 @@
 import { pickElements } from '../../../graph-runtime/data/attribute.ts';
 import { CLOSED_CURVE, FACE, fromPrimitives, type Geometry, pointsOf } from '../../../graph-runtime/data/geometry.ts';
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../../graph-runtime/limits.ts';
 import { normalise } from '../../../graph-runtime/maths/quaternion.ts';
 import type { StageContext } from '../../../graph-runtime/node/stage.ts';
-import { requireFiniteAttributes, steeringAttribute, vectorAt } from '../polyline.ts';
+import { requireFiniteAttributes, steeringAttribute } from '../polyline.ts';
 import { type Blends, blendAttributes } from '../resampling/blend.ts';
 import { type Bead, lengthOf } from './beads.ts';
 import { CONTACT_RADII, type Laying, layRope } from './layRope.ts';

@@ -1,11 +1,12 @@
 /** What a draped curve needs to know of the mesh or terrain that it lies on. */
 import { type Lattice, windowBounds } from '../../../graph-runtime/data/lattice.ts';
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { clamp } from '../../../graph-runtime/maths/interpolate.ts';
 import { cross, dot, normalise, perpendicular } from '../../../graph-runtime/maths/quaternion.ts';
 import type { Sampler } from '../../../graph-runtime/node/stage.ts';
 import { type Bvh, castRay, closestPoint, createHit } from '../../../graph-runtime/spatial/bvh.ts';
-import { addScaled, distanceBetween, opposite, vectorAt } from '../polyline.ts';
+import { addScaled, distanceBetween, opposite } from '../polyline.ts';
 import { fieldSurface } from '../rays/fieldSurface.ts';
 import type { Ball } from './Pile.ts';
 

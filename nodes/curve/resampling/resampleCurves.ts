@@ -1,9 +1,10 @@
 import { CLOSED_CURVE, countOf, FACE, type Geometry, pointsOf } from '../../../graph-runtime/data/geometry.ts';
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { checkLimit, limits } from '../../../graph-runtime/limits.ts';
 import { clamp, lerp } from '../../../graph-runtime/maths/interpolate.ts';
 import type { StageContext } from '../../../graph-runtime/node/stage.ts';
-import { distinctCorners, vectorAt } from '../polyline.ts';
+import { distinctCorners } from '../polyline.ts';
 import { type Blends, blendAttributes, blendGroup } from './blend.ts';
 import { type Smoothing, type Trace, traceOutline } from './trace.ts';
 

@@ -1,9 +1,10 @@
 /** Which way is sideways, and which is up, at each point of a curve. */
 import { CLOSED_CURVE, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { atan2, cos, hypot, radians, sin } from '../../../graph-runtime/maths/elementary.ts';
 import { cross, dot, normalise } from '../../../graph-runtime/maths/quaternion.ts';
-import { addScaled, distinctCorners, steeringAttribute, vectorAt } from '../polyline.ts';
+import { addScaled, distinctCorners, steeringAttribute } from '../polyline.ts';
 import { bisector } from '../resampling/tangents.ts';
 
 export type FrameRule = 'level' | 'transport';

@@ -1,7 +1,8 @@
 /** Writes the points and faces of one section swept along one curve: a ring of points per frame, and quads between. */
 import type { Vector3 } from '../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { dot, normalise } from '../../../graph-runtime/maths/quaternion.ts';
-import { addScaled, vectorAt } from '../polyline.ts';
+import { addScaled } from '../polyline.ts';
 import { type FramedCurve, mitreOf } from './frames.ts';
 import type { Section } from './section.ts';
 

@@ -14,10 +14,6 @@ export const IDENTITY: Matrix = [[1, 0, 0], [0, 1, 0], [0, 0, 1], ORIGIN];
 
 export const times = ([x, y, z]: Vector3, factor: number): Vector3 => [x * factor, y * factor, z * factor];
 
-export function vectorAt(values: ArrayLike<number>, index: number): Vector3 {
-  return [values[index * 3], values[index * 3 + 1], values[index * 3 + 2]];
-}
-
 export function quaternionAt(values: ArrayLike<number>, index: number): Vector4 {
   return [values[index * 4], values[index * 4 + 1], values[index * 4 + 2], values[index * 4 + 3]];
 }

@@ -6,10 +6,11 @@ import { revealNode } from '../../state/document.ts';
 import { engine } from '../../state/engine.ts';
 import { useExport } from '../../state/exportRun.ts';
 import { Gauge } from '../Figures.tsx';
-import { formatBytes, formatCount, formatDuration } from '../format.ts';
+import { formatCount, formatDuration } from '../format.ts';
 import { useInspected } from '../inspected.ts';
 import '../inspect.css';
 import './cook.css';
+import { formatBytes } from '../../files/names.ts';
 
 const CACHE_POLL_MS = 1000;
 

@@ -1,5 +1,5 @@
 /** The samples of one tile, packed as the shader reads them. */
-import { layerOf, type Samples } from '../../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf, type Samples } from '../../../graph-runtime/data/field.ts';
 import { APRON, TILE_CELLS, type Tile } from './quadtree.ts';
 
 export const PATCH_SIDE = TILE_CELLS + 1;
@@ -7,7 +7,6 @@ const AREA = PATCH_SIDE * PATCH_SIDE;
 const STRIDE = PATCH_SIDE + 2 * APRON;
 const AROUND = [1, STRIDE - 1, STRIDE, STRIDE + 1].flatMap((step) => [step, -step]);
 
-export const COLOUR_LAYERS = ['red', 'green', 'blue'];
 export const COVER_LAYERS = ['flow', 'sediment', 'debris', 'road'];
 /** The layers that change how the ground looks. */
 export const DRAWN_LAYERS = ['water', 'hole', ...COVER_LAYERS, ...COLOUR_LAYERS];

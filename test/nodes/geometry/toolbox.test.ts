@@ -15,8 +15,8 @@ import {
 } from '../../../graph-runtime/data/geometry.ts';
 import { forEachEdge, pointNeighbours } from '../../../graph-runtime/data/neighbours.ts';
 import { faceNormals, pointNormals } from '../../../graph-runtime/data/normals.ts';
+import { vectorAt } from '../../../graph-runtime/data/vector.ts';
 import { cross, dot, rotateVector } from '../../../graph-runtime/maths/quaternion.ts';
-import { vectorAt } from '../../../nodes/curve/polyline.ts';
 import { transformGeometry } from '../../../nodes/geometry/transforming.ts';
 import { cookGraph, cookNode, fieldOf } from '../../support/cook.ts';
 

@@ -2,9 +2,9 @@
 import { type Attribute, pickElements } from '../../../../graph-runtime/data/attribute.ts';
 import { FACE, type Geometry, OPEN_CURVE } from '../../../../graph-runtime/data/geometry.ts';
 import { cornerOwners } from '../../../../graph-runtime/data/normals.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { fromSrgb } from '../../srgb.ts';
 import { uvName } from '../conventions.ts';
-import { vectorAt } from '../matrix.ts';
 import { Builder, floatAttribute, withAttributes } from './builder.ts';
 import { childOf, type FbxRecord, numbersOf } from './fbxTree.ts';
 

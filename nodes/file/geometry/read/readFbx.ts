@@ -2,10 +2,11 @@
 import { countOf, type Geometry } from '../../../../graph-runtime/data/geometry.ts';
 import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
 import type { Vector3, Vector4 } from '../../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { radians } from '../../../../graph-runtime/maths/elementary.ts';
 import { fromAxisAngle, multiplyQuaternions, NO_ROTATION } from '../../../../graph-runtime/maths/quaternion.ts';
 import { AXES } from '../axes.ts';
-import { applyMatrix, compose, IDENTITY, type Matrix, mapPlace, multiply, ORIGIN, times, vectorAt } from '../matrix.ts';
+import { applyMatrix, compose, IDENTITY, type Matrix, mapPlace, multiply, ORIGIN, times } from '../matrix.ts';
 import { checkSize, withLabels, withPivot } from './builder.ts';
 import type { GeometryReader } from './contents.ts';
 import { materialSlots, readFbxMesh } from './fbxMesh.ts';

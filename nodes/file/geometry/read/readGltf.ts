@@ -19,19 +19,10 @@ import type { Attribute } from '../../../../graph-runtime/data/attribute.ts';
 import { CLOSED_CURVE, countOf, FACE, type Geometry } from '../../../../graph-runtime/data/geometry.ts';
 import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
 import { keepPrimitives } from '../../../../graph-runtime/data/subset.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { cross, normaliseQuaternion } from '../../../../graph-runtime/maths/quaternion.ts';
 import { uvName } from '../conventions.ts';
-import {
-  applyMatrix,
-  compose,
-  IDENTITY,
-  type Matrix,
-  multiply,
-  ORIGIN,
-  quaternionAt,
-  times,
-  vectorAt,
-} from '../matrix.ts';
+import { applyMatrix, compose, IDENTITY, type Matrix, multiply, ORIGIN, quaternionAt, times } from '../matrix.ts';
 import { Builder, checkSize, floatAttribute, withAttributes, withLabels, withPivot } from './builder.ts';
 import type { GeometryReader } from './contents.ts';
 import { openGltf } from './gltfFile.ts';

@@ -1,11 +1,11 @@
 /** The contents of FBX geometry records: a mesh with its layers, or lines. */
 import { type Attribute, componentsOf } from '../../../../graph-runtime/data/attribute.ts';
 import { CLOSED_CURVE, type Geometry, pointsOf } from '../../../../graph-runtime/data/geometry.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { clamp } from '../../../../graph-runtime/maths/interpolate.ts';
 import { cross, normalise } from '../../../../graph-runtime/maths/quaternion.ts';
 import { toSrgb } from '../../srgb.ts';
 import { MOST_UV_SETS, uvName } from '../conventions.ts';
-import { vectorAt } from '../matrix.ts';
 import { branch, type FbxNode, leaf } from './fbxRecords.ts';
 import { onCorners } from './objects.ts';
 

@@ -1,9 +1,9 @@
 /** Attributes as glTF wants them. */
 import { type Attribute, componentsOf } from '../../../../graph-runtime/data/attribute.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { clamp } from '../../../../graph-runtime/maths/interpolate.ts';
 import { cross, dot, normalise, perpendicular } from '../../../../graph-runtime/maths/quaternion.ts';
 import { MOST_UV_SETS, uvName } from '../conventions.ts';
-import { vectorAt } from '../matrix.ts';
 import { uniqueNames } from './objects.ts';
 
 export interface GltfAttribute {

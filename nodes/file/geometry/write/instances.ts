@@ -1,10 +1,11 @@
 import { stringAttribute } from '../../../../graph-runtime/data/attribute.ts';
 import { countOf, type Geometry, type Instances, withAttribute } from '../../../../graph-runtime/data/geometry.ts';
 import { mergeGeometry } from '../../../../graph-runtime/data/mergeGeometry.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { checkLimit, limits } from '../../../../graph-runtime/limits.ts';
 import { normaliseQuaternion } from '../../../../graph-runtime/maths/quaternion.ts';
 import { placementsOf } from '../axes.ts';
-import { applyMatrix, compose, mapQuaternions, quaternionAt, vectorAt } from '../matrix.ts';
+import { applyMatrix, compose, mapQuaternions, quaternionAt } from '../matrix.ts';
 import { withLabels } from '../read/builder.ts';
 
 export const copyCount = ({ positions }: Instances): number => positions.length / 3;

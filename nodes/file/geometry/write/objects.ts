@@ -4,10 +4,11 @@ import { CLOSED_CURVE, countOf, FACE, type Geometry, type Instances } from '../.
 import { cornerOwners } from '../../../../graph-runtime/data/normals.ts';
 import { keepPrimitives, memberIndices, pickGeometry } from '../../../../graph-runtime/data/subset.ts';
 import type { Vector3 } from '../../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import type { StageContext } from '../../../../graph-runtime/node/stage.ts';
 import type { Target } from '../../target.ts';
 import { COLLISION_GROUP, CONCAVE_GROUP, collisionName } from '../conventions.ts';
-import { ORIGIN, vectorAt } from '../matrix.ts';
+import { ORIGIN } from '../matrix.ts';
 import { flatInstances } from './instances.ts';
 
 export interface SceneObject {

@@ -1,10 +1,11 @@
 /** Binary FBX: a model for each object, and for each instance one that shares its prototype's mesh. */
 import type { Vector3, Vector4 } from '../../../../graph-runtime/data/vector.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../../../graph-runtime/limits.ts';
 import { atan2, hypot } from '../../../../graph-runtime/maths/elementary.ts';
 import type { Target } from '../../target.ts';
 import { DEFAULT_MATERIAL, LEVEL_OF_DETAIL } from '../conventions.ts';
-import { compose, ORIGIN, quaternionAt, times, vectorAt } from '../matrix.ts';
+import { compose, ORIGIN, quaternionAt, times } from '../matrix.ts';
 import { lineRecords, meshRecords } from './fbxGeometry.ts';
 import { headerRecords } from './fbxHeader.ts';
 import { branch, encodeFbx, type FbxNode, leaf, properties, property } from './fbxRecords.ts';

@@ -3,8 +3,8 @@ import { type Attribute, componentsOf } from '../../../../graph-runtime/data/att
 import type { Georeference } from '../../../../graph-runtime/data/field.ts';
 import { FACE, type Geometry, OPEN_CURVE, pointsOf } from '../../../../graph-runtime/data/geometry.ts';
 import { faceNormals } from '../../../../graph-runtime/data/normals.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { LONGITUDE_LATITUDE, MAP_ORIGIN } from '../conventions.ts';
-import { vectorAt } from '../matrix.ts';
 import { type Conversion, conversionBetween, localSystem, offFrame } from '../projection.ts';
 import type { GeometryWriter } from './formats.ts';
 import { instancesAsPoints } from './instances.ts';

@@ -12,10 +12,11 @@ import {
 } from '@gltf-transform/core';
 import { EXTMeshGPUInstancing } from '@gltf-transform/extensions';
 import { triangulate } from '../../../../graph-runtime/data/triangulate.ts';
+import { vectorAt } from '../../../../graph-runtime/data/vector.ts';
 import { checkLimit } from '../../../../graph-runtime/limits.ts';
 import { extensionOf, withoutExtension } from '../../extension.ts';
 import { DEFAULT_MATERIAL } from '../conventions.ts';
-import { quaternionAt, vectorAt } from '../matrix.ts';
+import { quaternionAt } from '../matrix.ts';
 import type { GeometryWriter } from './formats.ts';
 import { gltfAttributes } from './gltfAttributes.ts';
 import { copyCount } from './instances.ts';
