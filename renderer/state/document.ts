@@ -71,7 +71,6 @@ export const useDocument = create<DocumentState>(() => ({
 const { getState, setState } = useDocument;
 
 export const currentGraph = (state: Moment = getState()): Graph => graphAt(state.document, state.path) as Graph;
-export const useGraph = (): Graph => useDocument(currentGraph);
 export const isDirty = (state: DocumentState = getState()): boolean => state.document !== state.saved;
 
 /** The path by which the engine knows a node of the current graph, such as `subnet/node`. */

@@ -142,8 +142,6 @@ export function withDepths(buffers: BufferGeometry, geometry: Geometry): BufferG
   return buffers.setAttribute('dug', new BufferAttribute(depths, 1));
 }
 
-export type GroundMaterial = ReturnType<typeof createGroundMaterial>;
-
 export function createGroundMaterial(contourInterval: { value: number }) {
   const uniforms = { ...createLookUniforms(), contourInterval };
   const material = withEdits(new MeshLambertMaterial({ side: DoubleSide }), {
