@@ -14,6 +14,8 @@ export const LEAST_ZOOM = 0.08;
 export const READABLE_ZOOM = 0.35;
 export const MINIMAP_SIZE = { width: 132, height: 72 };
 const MARGIN = 24;
+/** The bottom right corner of the panel that the minimap takes. */
+const CORNER = { wide: MINIMAP_SIZE.width + MARGIN, high: MINIMAP_SIZE.height + MARGIN };
 
 type Size = Pick<Box, 'width' | 'height'>;
 
@@ -25,7 +27,7 @@ export interface View {
   position(spot?: Spot): Vector2;
   spotOf(position: Vector2): Spot;
   frame(box?: Box): void;
-  /** Pans no further than it must. */
+  /** Pans no further than it must to show a node, clear of the minimap. */
   keepInView(name: string): void;
   zoomBy(factor: number): void;
 }
@@ -47,7 +49,7 @@ export function viewportFor({ width, height }: Size, box = boxOfEverything()): V
     return getViewportForBounds(box, width, height, LEAST_ZOOM, 1, padding);
   };
   const whole = fit(MARGIN, MARGIN);
-  const [wide, high] = [MINIMAP_SIZE.width + MARGIN, MINIMAP_SIZE.height + MARGIN];
+  const { wide, high } = CORNER;
   const { x, y, zoom } = whole;
   const corner = {
     x: (width - wide - x) / zoom,
@@ -102,11 +104,10 @@ export function useView(canvas: RefObject<HTMLElement | null>): View {
         if (zoom < READABLE_ZOOM) return void flow.setViewport(viewportFor(panel(), box));
         const slide = (offset: number, start: number, size: number, room: number) =>
           Math.max(MARGIN - start * zoom, Math.min(offset, room - MARGIN - (start + size) * zoom));
-        flow.setViewport({
-          x: slide(x, box.x, box.width, panel().width),
-          y: slide(y, box.y, box.height, panel().height),
-          zoom,
-        });
+        const { width, height } = panel();
+        const top = slide(y, box.y, box.height, height);
+        const isLow = getSetting('network.minimap', true) && top + (box.y + box.height) * zoom > height - CORNER.high;
+        flow.setViewport({ x: slide(x, box.x, box.width, isLow ? width - CORNER.wide : width), y: top, zoom });
       },
     };
   }, [flow, canvas]);

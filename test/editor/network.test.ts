@@ -262,3 +262,17 @@ test('among 500 nodes, only those in view are drawn, and a drag touches only wha
   const touched = await page.evaluate(() => [...window.touched].filter(Boolean).sort());
   expect(touched).toEqual(['n259/n260/in', 'n260/n261/in', 'node:n260']);
 });
+
+test('a node that is added in the corner is clear of the minimap, and its name can be read in a narrow panel', async () => {
+  const editor = await openPanels({ network: 600, parameters: 340 }, { graph: { nodes: { flat: FLAT } }, height: 400 });
+  const network = networkOf(editor);
+  await network.add('exportTiles', { at: [0.7, 0.65] });
+  const overhang = async () => {
+    const node = await network.node('exportTiles').boundingBox();
+    const minimap = await editor.page.locator('.react-flow__minimap').boundingBox();
+    return Math.min(node.x + node.width - minimap.x, node.y + node.height - minimap.y);
+  };
+  await expect.poll(overhang).toBeLessThan(0);
+  const name = parametersOf(editor).field('Node name');
+  expect(await name.evaluate((input) => input.scrollWidth - input.clientWidth)).toBe(0);
+});
