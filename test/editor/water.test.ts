@@ -24,21 +24,22 @@ test('a source and a waypoint are dragged over the ground, and the water and the
   const { view, select, params } = await openViewport({ nodes, layout: { display: 'carved' } });
   const areWet = async (...places) => (await view.coloursAt(places)).map(({ red, blue }) => blue > 1.2 * red);
   const roadAt = async (x, z) => Number((await view.readAt(x, z)).road);
-  const drag = async (name, from, to) => {
+  const drag = async (name, showing, from, to) => {
     await select(name);
     await view.root.getByRole('button', { name: 'Point 0' }).waitFor();
-    await view.settled('carved');
+    await view.settled(showing);
     await view.drag(await view.pixelAt(...from), await view.pixelAt(...to));
-    await view.settled('carved');
+    await view.settled(showing);
   };
   expect(await areWet([55, 40], [10, -20], [10, 24])).toEqual([true, true, false]);
   expect(await roadAt(-20, 48)).toBe(0);
 
-  await drag('river', [-50, -20], [-50, 24]);
+  await drag('river', 'river', [-50, -20], [-50, 24]);
   expect((await params('river')).sources).toEqual([near(-50, 24)]);
   expect(await areWet([10, -20], [10, 24])).toEqual([false, true]);
 
-  await drag('stops', [-20, 0], [-20, 56]);
+  await drag('stops', 'carved', [-20, 0], [-20, 56]);
   expect(await roadAt(-20, 48)).toBe(1);
-  expect(await areWet([-20, 24])).toEqual([true]);
+  // Under the bridge, beside the line of the handle.
+  expect(await areWet([-17, 24])).toEqual([true]);
 });
