@@ -8,7 +8,13 @@ export default defineConfig({
       {
         extends: true,
         // Nodes are pure, so test files can share their modules.
-        test: { name: 'engine', include: ['test/**/*.test.ts'], exclude: ['test/{editor,install}/**'], isolate: false },
+        test: {
+          name: 'engine',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{editor,install}/**'],
+          isolate: false,
+          maxWorkers: '100%',
+        },
       },
       {
         extends: true,

@@ -1,7 +1,7 @@
 /** A picture of what a graph displays, with its templated nodes, drawn with no GPU or browser. */
 import { encode } from 'fast-png';
 import type { Cook, FieldResult, Runtime } from '../../graph-runtime/cook/api.ts';
-import { layerOf } from '../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, layerOf } from '../../graph-runtime/data/field.ts';
 import { CLOSED_CURVE, FACE, findAttribute, type Geometry, pointsOf } from '../../graph-runtime/data/geometry.ts';
 import { levelThatFits, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
 import { triangulate } from '../../graph-runtime/data/triangulate.ts';
@@ -19,7 +19,6 @@ const ROCK = [0.34, 0.29, 0.24];
 const WATER = [0.03, 0.14, 0.26];
 const CLAY = [0.62, 0.6, 0.56];
 const LINE = [0.95, 0.42, 0.08];
-const COLOUR_LAYERS = ['red', 'green', 'blue'];
 
 const repeated = (colour: readonly number[], length: number): Float32Array =>
   Float32Array.from({ length }, (_, index) => colour[index % 3]);

@@ -1,3 +1,4 @@
+import { COLOUR_LAYERS } from '../../graph-runtime/data/field.ts';
 import { countOf, type Geometry, pointsOf, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { normalsOf } from '../../graph-runtime/data/normals.ts';
 import { keepPrimitives } from '../../graph-runtime/data/subset.ts';
@@ -11,7 +12,6 @@ import { steeringAttribute } from '../curve/polyline.ts';
 import { HOLE } from '../tiles/export/layout.ts';
 import { toleranceParam } from './layers.ts';
 
-const COLOUR_LAYERS = ['red', 'green', 'blue'];
 /** The lip fades out over this many times its own height from the ground. */
 const LIP_FADE = 10;
 

@@ -103,7 +103,7 @@ function openReportingCook(runtime: Runtime, request: CookRequest, tell: (activi
     close() {
       closed = true;
       local.close();
-      writing.close();
+      if (writing !== local) writing.close();
     },
   };
 }

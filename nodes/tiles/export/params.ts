@@ -52,10 +52,11 @@ export const tileParams = {
     help: 'The layers of the splat maps, in order, such as `grass rock snow`. Their weights are made to add up to 1.',
   }),
   masks: param.layer({
-    default: '* ^flow ^sediment ^debris ^water ^void ^red ^green ^blue',
+    default:
+      '* ^flow ^sediment ^debris ^water ^void ^red ^green ^blue ^slope ^temperature ^filled ^direction ^watershed ^earthwork',
     several: true,
     section: 'Maps',
-    help: 'Which of the other layers to write as 8-bit masks, from 0 to 1: names, with `*` for any text and `^` to leave out.',
+    help: 'Which of the other layers to write as 8-bit masks, from 0 to 1: names, with `*` for any text and `^` to leave out. The default leaves out those that are no masks.',
   }),
   normals: param.toggle({ default: true, section: 'Maps', help: 'Writes a normal map for each tile.' }),
   format: param.choice({

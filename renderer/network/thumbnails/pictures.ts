@@ -1,11 +1,11 @@
 /** Small pictures of results, seen from above with north at the top. Plain 2D canvas: no node has a WebGL context. */
 import type { Samples } from '../../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS } from '../../../graph-runtime/data/field.ts';
 import { boundsOf, CLOSED_CURVE, FACE, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { rampAt } from '../../../graph-runtime/maths/ramp.ts';
 
 /** Twice the size that it is shown at. */
 export const PICTURE_SIDE = 104;
-const COLOUR_LAYERS = ['red', 'green', 'blue'];
 /** The layers that a picture shows, where a field has them. */
 export const PICTURED_LAYERS = ['height', 'density', 'mask', 'water', 'road', ...COLOUR_LAYERS];
 

@@ -1,5 +1,5 @@
 /** Decides which files a height field becomes. */
-import { missingLayer } from '../../../../graph-runtime/data/field.ts';
+import { COLOUR_LAYERS, missingLayer } from '../../../../graph-runtime/data/field.ts';
 import type { Lattice } from '../../../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import { type ParamValues, param } from '../../../../graph-runtime/node/param.ts';
@@ -97,7 +97,7 @@ function exportLattice(lattice: Lattice, size: Vector2 | null): Lattice {
 }
 
 function layersToWrite(field: Field, { map, layer, layers, resampleTo }: FieldExport, plan: Planner): Field {
-  const names = map === 'splat' ? layerNames(layers) : map === 'colour' ? ['red', 'green', 'blue'] : [layer];
+  const names = map === 'splat' ? layerNames(layers) : map === 'colour' ? COLOUR_LAYERS : [layer];
   const missing = names.find((name) => !field.layers.includes(name));
   if (missing !== undefined) throw missingLayer(missing, field.layers);
   const lattice = exportLattice(field.lattice, resampleTo);
