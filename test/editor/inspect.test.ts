@@ -148,7 +148,7 @@ test('the profile shows cut, fill and what is too steep, and the cook times lead
   await expect.poll(textOf(profile)).toMatch(/Along\s+60.00 m[\s\S]*Fill\s+6.00 m/);
 
   const times = await openTab(editor, 'cook', 'Cook times');
-  await expect.poll(textOf(times)).toMatch(/Cache in memory\s+[1-9]\d* [KM]iB of/);
+  await expect.poll(textOf(times)).toMatch(/Cache in memory\s+[1-9][\d.]* [KM]iB of/);
   await times.getByRole('button', { name: /^measured/ }).click();
   expect(await page.evaluate(() => window.talus.document.getState().selection)).toEqual(['measured']);
   await parametersOf(editor).set('Max slope', 40);
