@@ -61,6 +61,26 @@ function volume(scale: number): Nodes {
   ]);
 }
 
+function road(scale: number): Nodes {
+  const reach = 1500 * Math.sqrt(scale);
+  const points = [-reach, reach].map((corner) => [corner, 0, corner]);
+  return {
+    ...onGround(scale, [['findRoad', { maxGrade: 20, turningRadius: 0 }, { through: 'stops' }]]),
+    stops: { type: 'curve', params: { points } },
+  };
+}
+
+function roots(scale: number): Nodes {
+  const points = [-5, 5].map((x) => [x * scale, 0.2, 0]);
+  return {
+    floor: { type: 'grid', params: { size: [12 * scale, 12], columns: 24 * scale, rows: 24 } },
+    ...chain([
+      ['curve', { points }],
+      ['roots', {}, { surface: 'floor' }],
+    ]),
+  };
+}
+
 export const familyGraphs: Readonly<Record<string, (scale: number) => Nodes>> = {
   terrain: (scale) => onGround(scale, [['warp'], ['terrace'], ['blur'], ['remap'], ['gradient'], ['clamp']]),
   erosion: (scale) => onGround(scale, [['erode'], ['thermalErode']]),
@@ -73,7 +93,10 @@ export const familyGraphs: Readonly<Record<string, (scale: number) => Nodes>> = 
       ['maskByOcclusion', { combine: 'multiply' }],
     ]),
   landscape: (scale) => onGround(scale, [['mountains'], ['cliffs'], ['climate'], ['biomes'], ['materials']]),
+  water: (scale) => onGround(scale, [['riverNetwork'], ['lakes'], ['drainage']]),
+  road,
   curve: curves,
+  roots,
   scatter: (scale) => onGround(scale, [['scatter', { density: 0.01, minDistance: 5 }]]),
   geometry: (scale) => chain([...mesh(scale), ['transform'], ['normals'], ['polyFrame'], ['reverse'], ['fuse']]),
   attribute: (scale) =>
