@@ -5,7 +5,7 @@ import { inParallel } from '../concurrency.ts';
 import type { Action, UpstreamFiles } from '../node/writer.ts';
 import type { WrittenFile } from '../workers/job.ts';
 import type { CookContext, NodeContext } from './context.ts';
-import { hashOfFile, isIntact, type Receipt, reportFiles, stamped } from './writeFiles.ts';
+import { hashOfFile, ifIntact, type Receipt, reportFiles, stamped } from './writeFiles.ts';
 
 interface ActionRecord {
   readonly identity: string;
@@ -77,7 +77,7 @@ export async function act(node: NodeContext, action: Action): Promise<void> {
   // Only the last run counts: going back to earlier settings must undo what later ones did outside.
   const key = hashJson(['action', cook.out, action.place]);
   const last = cook.records.get<ActionRecord>(key);
-  const done = last?.identity === identity && (await isIntact(cook, last.receipt)) ? last : undefined;
+  const done = last?.identity === identity && (await ifIntact(cook, last.receipt)) ? last : undefined;
   if (!done) cook.records.set(key, {});
   const files = done ? done.receipt.map((line) => ({ ...line, changed: false })) : await perform(node, action);
   const receipt = files.map((file) => stamped(cook, file));

@@ -8,7 +8,12 @@ const AXES = [
 ] as const;
 
 const overlap = (a: Window, b: Window): boolean =>
-  AXES.every(([start, count]) => a[start] < b[start] + b[count] && b[start] < a[start] + a[count]);
+  a.column < b.column + b.columns &&
+  b.column < a.column + a.columns &&
+  a.row < b.row + b.rows &&
+  b.row < a.row + a.rows &&
+  a.slice < b.slice + b.slices &&
+  b.slice < a.slice + a.slices;
 
 /**
  * The blocks of `grid` that read any of `some` blocks of `source`. It halves the grid until a part reads none, so its

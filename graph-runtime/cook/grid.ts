@@ -18,7 +18,10 @@ import type { Order, Pins } from './store.ts';
 
 /** A stage whose blocks would fill more of the disk cache than this is kept only if it is costly. */
 const LARGEST_DISK_SHARE = 1 / 64;
-/** Beyond this even a costly stage's blocks are not kept: they would push each other out, and the whole stages too. */
+/**
+ * Beyond this even a costly stage's blocks would push each other out, and the whole stages too. A cook then keeps only its
+ * first few, which after a local edit are all that the next edit there will need.
+ */
 const LARGEST_COSTLY_SHARE = 1 / 8;
 
 /** Kept from cook to cook, since after an edit the grids upstream of it are asked for the same windows again. */
@@ -44,7 +47,7 @@ interface Planned extends MakerIdentity {
 }
 
 function tierOf(diskShare: number, costly: boolean): Order['tier'] {
-  if (costly) return diskShare <= LARGEST_COSTLY_SHARE ? 'results' : undefined;
+  if (costly) return diskShare <= LARGEST_COSTLY_SHARE ? 'results' : 'intermediates';
   return diskShare <= LARGEST_DISK_SHARE ? 'intermediates' : undefined;
 }
 
@@ -109,7 +112,7 @@ export class Grid implements BlockMaker {
       const entry = pins.hold(await cook.store.obtain(order, cancellation));
       if (first && !cooked) log.blocks.cached++;
       if (first) log.addNotes(entry.notes);
-      if (this.spec.checkpointed && order.tier) await cook.store.ensureSaved(entry, order.tier);
+      if (this.spec.checkpointed && order.tier && order.save) await cook.store.ensureSaved(entry, order.tier);
       return entry;
     } catch (error) {
       throw log.blame(error);
@@ -143,11 +146,13 @@ export class Grid implements BlockMaker {
     const { lattice } = this.blocks;
     const window = blockWindow(this.blocks, block);
     const diskShare = (sampleCount(lattice) * 4 * (writes?.length ?? 1)) / (cook.store.disk?.budget ?? 0);
+    const shareSeen = (diskShare * this.seen.size) / sampleCount(this.blocks);
+    const fits = diskShare <= LARGEST_COSTLY_SHARE || shareSeen <= LARGEST_DISK_SHARE;
     return {
       key,
       log,
       tier: tierOf(diskShare, costly),
-      save: !repeated || checkpointed,
+      save: fits && (!repeated || checkpointed),
       sizes: writes?.map(() => sampleCount(window) * 4),
       prepare: async (pins, cancellation) => {
         onCook();

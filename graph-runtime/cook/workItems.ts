@@ -1,4 +1,5 @@
 /** Works through a node's tiles. Only a few are in flight at a time, which is what bounds the memory of a large world. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inParallel } from '../concurrency.ts';
 import { Cancelled, messageOf, NodeError } from '../errors.ts';
 import type { TileSet } from '../node/writer.ts';
@@ -40,6 +41,8 @@ export async function workThrough(
     }
     ms[item] = Math.round(performance.now() - start);
     cook.reporter.advanceTiles(1, 0, log.path);
+    // Finding a tile cached never waits, and a long run of them would leave the threads' messages unanswered.
+    await nextTurn();
   });
 
   const failed = Object.keys(errors).map(Number);

@@ -25,14 +25,16 @@ export async function hashOfFile(cook: CookContext, path: string): Promise<strin
   return results.hash as string;
 }
 
-export async function isIntact(cook: CookContext, receipt: Receipt): Promise<boolean> {
-  const stamps = receipt.map((line) => stamped(cook, line).stamp);
-  let intact = !stamps.includes('');
-  const touched = receipt.filter((line, index) => line.stamp !== stamps[index]);
+/** The receipt with the files' present stamps, if they are all as it left them. */
+export async function ifIntact(cook: CookContext, receipt: Receipt | undefined): Promise<Receipt | undefined> {
+  if (!receipt) return undefined;
+  const present = receipt.map((line) => stamped(cook, line));
+  let intact = present.every(({ stamp }) => stamp !== '');
+  const touched = receipt.filter((line, index) => line.stamp !== present[index].stamp);
   await inParallel(touched, cook.store.workers.size, async (line) => {
     if (intact && (await hashOfFile(cook, line.path)) !== line.hash) intact = false;
   });
-  return intact;
+  return intact ? present : undefined;
 }
 
 export function shownPath({ out }: CookContext, full: string): string {
@@ -64,8 +66,7 @@ const receiptKey = async (call: StageCall): Promise<string> => hash(`receipt${aw
 /** The receipt of an earlier run, if its files are all as it left them. */
 export async function intactReceipt(call: StageCall): Promise<Receipt | undefined> {
   const { cook } = call.node;
-  const receipt = cook.records.get<Receipt>(await receiptKey(call));
-  return receipt && (await isIntact(cook, receipt)) ? receipt : undefined;
+  return ifIntact(cook, cook.records.get<Receipt>(await receiptKey(call)));
 }
 
 export async function writeFiles(call: StageCall): Promise<{ ran: boolean; receipt: Receipt }> {
@@ -82,7 +83,7 @@ export async function writeFiles(call: StageCall): Promise<{ ran: boolean; recei
     log.addNotes(result.notes);
     files = result.files ?? [];
   }
-  const receipt = files.map((file) => stamped(cook, file));
+  const receipt = earlier ?? files.map((file) => stamped(cook, file));
   cook.records.set(await receiptKey(call), receipt);
   reportFiles(node, files);
   return { ran: !earlier, receipt };

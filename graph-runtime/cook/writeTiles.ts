@@ -13,7 +13,7 @@ import type { NodeContext, TileSetOutcome } from './context.ts';
 import { type CallInputs, StageCall } from './stageCall.ts';
 import { TileLedger } from './tileLedger.ts';
 import { shareOf, workThrough } from './workItems.ts';
-import { claimFile, intactReceipt, isIntact, type Receipt, reportFiles, shownPath, writeFiles } from './writeFiles.ts';
+import { claimFile, ifIntact, intactReceipt, type Receipt, reportFiles, shownPath, writeFiles } from './writeFiles.ts';
 
 function holds(path: string, text: string): boolean {
   try {
@@ -36,9 +36,8 @@ function callOf(node: NodeContext, tiles: TileSet, tile: number): StageCall {
   return new StageCall(node, stage, inputs as CallInputs, args);
 }
 
-async function fromLedger({ cook }: NodeContext, ledger: TileLedger, tile: number): Promise<Receipt | undefined> {
-  const receipt = ledger.get(tile);
-  return receipt && (await isIntact(cook, receipt)) ? receipt : undefined;
+function fromLedger({ cook }: NodeContext, ledger: TileLedger, tile: number): Promise<Receipt | undefined> {
+  return ifIntact(cook, ledger.get(tile));
 }
 
 /** Looks from the far end, where a gap is likeliest, and at files only once no tile is plainly missing. */
