@@ -105,6 +105,8 @@ async function photograph(page, address, path) {
     await page.waitForFunction(hasLanded);
   }
   await page.locator(SETTLED).first().waitFor();
+  // The nodes' own pictures are made last, once the viewport rests.
+  if (flags.editor) await page.waitForTimeout(15_000);
   for (const problem of await page.locator('.viewport-error').allTextContents()) {
     console.error(problem);
     process.exitCode = 1;

@@ -64,6 +64,7 @@ const Operator = memo(
       bypass && 'node-bypassed',
       colour && 'node-coloured',
       displayed && 'node-displayed',
+      shape.outputs.length > 1 && 'node-outputs-named',
     ];
     return (
       <div

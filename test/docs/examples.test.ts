@@ -17,3 +17,15 @@ test.each(names)('the example %s is valid, has a picture, and stands as the edit
   expect(document).toMatchObject({ title: expect.any(String), description: expect.any(String) });
   expect(existsSync(join(examples, 'thumbnails', `${name}.png`))).toBe(true);
 });
+
+test('the gallery is up to date (`npm run docs` rewrites it)', async () => {
+  const rows = names.map((name) => {
+    const { title, description } = loadGraphFile(join(examples, `${name}.talus`)).document;
+    const picture = `![${title}](../examples/thumbnails/${name}.png)`;
+    return `| ${picture} | **[${title}](../examples/${name}.talus).** ${description} |\n`;
+  });
+  const heading =
+    '# The examples\n\nThey are on the editor’s start page. `node scripts/screenshots.js` remakes the pictures.\n';
+  const page = `${heading}\n| Picture | Example |\n| --- | --- |\n${rows.join('')}`;
+  await expect(page).toMatchFileSnapshot(join(packageRoot, 'docs', 'examples.md'));
+});
