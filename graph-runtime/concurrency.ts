@@ -22,3 +22,15 @@ export async function allInOrder<Item>(promises: readonly (Item | Promise<Item>)
     return outcome.value;
   });
 }
+
+/** For what is asked for very often and is mostly at hand, where promises would cost more than the work. */
+export type Eventual<Value> = Value | Promise<Value>;
+
+export function onceKnown<Value, Result>(value: Eventual<Value>, use: (known: Value) => Result): Eventual<Result> {
+  return value instanceof Promise ? value.then(use) : use(value);
+}
+
+/** `allInOrder`, with no promise unless one of the items is. */
+export function allKnown<Item>(items: readonly Eventual<Item>[]): Eventual<readonly Item[]> {
+  return items.some((item) => item instanceof Promise) ? allInOrder(items) : (items as readonly Item[]);
+}

@@ -1,6 +1,6 @@
 /** For each way that a block stage can read an input: what it adds to a block's key, and what the block's job gets. */
 import type { Cancellation } from '../cancellation.ts';
-import { allInOrder } from '../concurrency.ts';
+import { allInOrder, allKnown, type Eventual, onceKnown } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
 import {
   clampWindow,
@@ -30,7 +30,7 @@ export interface BlockInput {
     /** What holds for every block. It says all about those that no piece reaches. */
     readonly shared: unknown;
     readonly reached: ReadonlySet<number>;
-    idAt(block: number): string | Promise<string>;
+    idAt(block: number): Eventual<string>;
   };
   open(block: number, pins: Pins, cancellation: Cancellation): Promise<JobInput>;
 }
@@ -69,7 +69,7 @@ async function fieldInput(node: NodeContext, read: FieldRead, grid: BlockGrid, l
   const windowsAt = (block: number) => windowsFor(blockWindow(grid, block));
   // `from` is code and cannot be hashed; what it makes of the whole lattice stands for it.
   const shared = [field.lattice, margin, outside, from?.(windowBounds(lattice))];
-  const idAt = (block: number): Promise<string> => field.windowId(windowsAt(block).window);
+  const idAt = (block: number): Eventual<string> => field.windowId(windowsAt(block).window);
   const locality = local ? await field.locality() : undefined;
   return {
     id: [id, shared],
@@ -154,7 +154,7 @@ function listInput(items: readonly BlockInput[]): BlockInput {
   const local = {
     shared: items.map((item) => (item.local ? item.local.shared : item.id)),
     reached: new Set(items.flatMap((item) => [...(item.local?.reached ?? [])])),
-    idAt: async (block: number) => (await allInOrder(items.map((item) => item.local?.idAt(block)))).join(),
+    idAt: (block: number) => onceKnown(allKnown(items.map((item) => item.local?.idAt(block))), (ids) => ids.join()),
   };
   return {
     id: items.map((item) => item.id),

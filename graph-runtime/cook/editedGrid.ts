@@ -4,13 +4,14 @@
  * memory, so the thousandth edit applies one edit and not a thousand. Where it starts cannot change the result.
  */
 import { hash, hashJson } from '../cache/hash.ts';
+import type { Entry } from '../cache/memoryCache.ts';
 import { bytesOf } from '../cache/values.ts';
 import type { Cancellation } from '../cancellation.ts';
-import { allInOrder } from '../concurrency.ts';
+import { allInOrder, type Eventual, onceKnown } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
 import { clampWindow, sampleCount, type Window } from '../data/lattice.ts';
 import type { BlockValues } from '../data/parts.ts';
-import { pickPieces, pieceCount } from '../data/pieces.ts';
+import { type Pieces, pickPieces, pieceCount } from '../data/pieces.ts';
 import type { EditsSpec } from '../node/plan.ts';
 import type { NodeContext } from './context.ts';
 import { type Trail, type TrailFinder, trailFinder } from './editTrail.ts';
@@ -21,6 +22,17 @@ import type { Pins, Prepared } from './store.ts';
 const FURTHEST_BACK = 48;
 
 let jobsMade = 0;
+let picked = new Float64Array(0);
+
+function hashRecords({ stride, records }: Pieces, edits: readonly number[]): string {
+  if (picked.length < edits.length * stride) picked = new Float64Array(2 * edits.length * stride);
+  const target = picked;
+  let end = 0;
+  for (const edit of edits) {
+    for (let item = edit * stride; item < (edit + 1) * stride; item++) target[end++] = records[item];
+  }
+  return hash(new Uint8Array(target.buffer, 0, 8 * end));
+}
 
 export class EditedGrid implements BlockMaker {
   private readonly node: NodeContext;
@@ -32,7 +44,7 @@ export class EditedGrid implements BlockMaker {
   private readonly trailOf: TrailFinder;
   private readonly count: number;
   private readonly base: string;
-  private readonly keys = new Map<number, Promise<string | undefined>>();
+  private readonly keys = new Map<number, Eventual<string> | undefined>();
   private readonly seen = new Set<number>();
   private identity: Promise<MakerIdentity> | undefined;
 
@@ -64,14 +76,21 @@ export class EditedGrid implements BlockMaker {
     return (await this.keyOf(block)) ?? this.before.blockIds([block]);
   }
 
-  windowId(window: Window): Promise<string> {
+  windowId(window: Window): Eventual<string> {
     return this.idOf(this.trailOf(clampWindow(this.blocks.lattice, window), this.count));
   }
 
-  async acquire(block: number, pins: Pins, cancellation: Cancellation): ReturnType<BlockMaker['acquire']> {
+  acquire(block: number, pins: Pins, cancellation: Cancellation): ReturnType<BlockMaker['acquire']> {
+    const key = this.keyOf(block);
+    if (key !== undefined) return this.obtain(block, key, pins, cancellation);
+    return onceKnown(this.unedited(block, pins, cancellation), (values) => ({
+      results: { [this.spec.layer]: values },
+    }));
+  }
+
+  private async obtain(block: number, id: Eventual<string>, pins: Pins, cancellation: Cancellation): Promise<Entry> {
     const { cook, log } = this.node;
-    const key = await this.keyOf(block);
-    if (key === undefined) return { results: { [this.spec.layer]: await this.unedited(block, pins, cancellation) } };
+    const key = await id;
     const first = !this.seen.has(block);
     this.seen.add(block);
     let cooked = false;
@@ -91,26 +110,27 @@ export class EditedGrid implements BlockMaker {
     }
   }
 
-  private async idOf({ edits, region }: Trail): Promise<string> {
-    const beneath = await this.before.windowId(region);
-    if (edits.length === 0) return beneath;
-    return hash(this.base + beneath + hash(bytesOf(pickPieces(this.spec.edits, edits).records)));
+  private idOf({ edits, region }: Trail): Eventual<string> {
+    return onceKnown(this.before.windowId(region), (beneath) =>
+      edits.length === 0 ? beneath : hash(this.base + beneath + hashRecords(this.spec.edits, edits)),
+    );
   }
 
   /** The key of a block after the first `count` edits. Undefined when none of them reaches it. */
-  private async keyAfter(block: number, count: number): Promise<string | undefined> {
+  private keyAfter(block: number, count: number): Eventual<string> | undefined {
     const trail = this.trailOf(blockWindow(this.blocks, block), count);
-    return trail.edits.length === 0 ? undefined : `${await this.idOf(trail)}-${this.blocks.side}-${block}`;
+    if (trail.edits.length === 0) return undefined;
+    return onceKnown(this.idOf(trail), (id) => `${id}-${this.blocks.side}-${block}`);
   }
 
-  private keyOf(block: number): Promise<string | undefined> {
-    const key = this.keys.get(block) ?? this.keyAfter(block, this.count);
-    this.keys.set(block, key);
-    return key;
+  private keyOf(block: number): Eventual<string> | undefined {
+    if (!this.keys.has(block)) this.keys.set(block, this.keyAfter(block, this.count));
+    return this.keys.get(block);
   }
 
-  private async unedited(block: number, pins: Pins, cancellation: Cancellation): Promise<BlockValues> {
-    return (await this.before.acquire(this.before.layers, [block], pins, cancellation))[0][0];
+  private unedited(block: number, pins: Pins, cancellation: Cancellation): Eventual<BlockValues> {
+    const { grid, layer } = this.before.sourceOf(this.spec.layer).at(0);
+    return onceKnown(grid.acquire(block, pins, cancellation), ({ results }) => results[layer] as BlockValues);
   }
 
   /** The blocks under a trail as they were before its edits, if the edited ones among them are in memory. */

@@ -6,13 +6,14 @@
 import { hash, hashJson } from '../cache/hash.ts';
 import type { Entry, Notes } from '../cache/memoryCache.ts';
 import type { Cancellation } from '../cancellation.ts';
-import { allInOrder } from '../concurrency.ts';
+import { allInOrder, type Eventual, onceKnown } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow, gridOfSide } from '../data/blocks.ts';
 import { type Lattice, latticeAtLevel, sampleCount, type Window } from '../data/lattice.ts';
 import type { JobInput } from '../workers/job.ts';
 import { MOST_WARNINGS } from '../workers/notes.ts';
 import { type BlockInput, type BlockInputSource, planBlockInput } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
+import { KnownIds } from './knownIds.ts';
 import type { BlockMaker, MakerIdentity } from './lazyField.ts';
 import type { Order, Pins } from './store.ts';
 
@@ -23,10 +24,6 @@ const LARGEST_DISK_SHARE = 1 / 64;
  * first few, which after a local edit are all that the next edit there will need.
  */
 const LARGEST_COSTLY_SHARE = 1 / 8;
-
-/** Kept from cook to cook, since after an edit the grids upstream of it are asked for the same windows again. */
-const windowIds = new Map<string, string>();
-const MOST_WINDOW_IDS = 16_384;
 
 export interface GridSpec {
   readonly stage: string;
@@ -44,6 +41,8 @@ export interface GridSpec {
 interface Planned extends MakerIdentity {
   readonly inputs: BlockInput;
   readonly notesKey: string;
+  /** Only for a grid that pieces reach. */
+  readonly known: KnownIds | undefined;
 }
 
 function tierOf(diskShare: number, costly: boolean): Order['tier'] {
@@ -57,6 +56,7 @@ export class Grid implements BlockMaker {
   private readonly spec: GridSpec;
   private readonly level: number;
   private planned: Promise<Planned> | undefined;
+  private ready: Planned | undefined;
   private readonly blockIds = new Map<number, Promise<string>>();
   private readonly seen = new Set<number>();
 
@@ -76,32 +76,51 @@ export class Grid implements BlockMaker {
     return this.planned;
   }
 
-  async blockId(block: number): Promise<string> {
-    const { base, inputs } = await this.identify();
-    const { local } = inputs;
-    if (!local?.reached.has(block)) return `${base}-${block}`;
-    const id =
-      this.blockIds.get(block) ?? Promise.resolve(local.idAt(block)).then((ids) => hash(`${base}-${block}${ids}`));
-    this.blockIds.set(block, id);
-    return id;
+  blockId(block: number): Eventual<string> {
+    const { ready } = this;
+    if (ready && !ready.inputs.local?.reached.has(block)) return `${ready.base}-${block}`;
+    const id = ready?.known?.get(block) ?? this.blockIds.get(block);
+    if (id) return id;
+    // Waiting ends the call stack, which a long chain of grids would overflow.
+    const finding = this.identify().then(({ base, inputs: { local }, known }) => {
+      if (!known || !local?.reached.has(block)) return `${base}-${block}`;
+      return (
+        known.get(block) ?? onceKnown(local.idAt(block), (ids) => known.keep(block, hash(`${base}-${block}${ids}`)))
+      );
+    });
+    this.blockIds.set(block, finding);
+    return finding;
   }
 
-  async windowId(window: Window): Promise<string> {
-    const { id, base, local } = await this.identify();
-    if (!local) return base;
+  windowId(window: Window): Eventual<string> {
+    if (!this.ready) return this.identify().then(() => this.windowId(window));
+    const { base, known } = this.ready;
+    if (!known) return base;
     const blocks = blocksTouching(this.blocks, window);
-    const name = `${id} ${this.blocks.side} ${blocks[0]} ${blocks.at(-1)}`;
-    const known = windowIds.get(name);
-    if (known) return known;
-    const found = hash((await allInOrder(blocks.map((block) => this.blockId(block)))).join());
-    if (windowIds.size >= MOST_WINDOW_IDS) windowIds.clear();
-    windowIds.set(name, found);
-    return found;
+    const name = `${blocks[0]} ${blocks.at(-1)}`;
+    return (
+      known.get(name) ??
+      allInOrder(blocks.map((block) => this.blockId(block))).then((ids) => known.keep(name, hash(ids.join())))
+    );
   }
 
-  async acquire(block: number, pins: Pins, cancellation: Cancellation): Promise<Entry> {
+  acquire(block: number, pins: Pins, cancellation: Cancellation): Eventual<Entry> {
     const { cook, log } = this.node;
-    const [planned, key] = [await this.identify(), await this.blockId(block)];
+    const key = this.blockId(block);
+    const atHand = typeof key === 'string' && !cancellation.cancelled && !this.spec.checkpointed;
+    const entry = atHand ? cook.store.memory.take(key) : undefined;
+    if (!entry) return this.obtain(block, key, pins, cancellation);
+    if (!this.seen.has(block)) {
+      this.seen.add(block);
+      log.blocks.cached++;
+      log.addNotes(entry.notes);
+    }
+    return pins.hold(entry);
+  }
+
+  private async obtain(block: number, id: Eventual<string>, pins: Pins, cancellation: Cancellation): Promise<Entry> {
+    const { cook, log } = this.node;
+    const [key, planned] = [await id, await this.identify()];
     const first = !this.seen.has(block);
     this.seen.add(block);
     let cooked = false;
@@ -137,7 +156,10 @@ export class Grid implements BlockMaker {
     const base = hashJson([inputs.local ? [own, inputs.local.shared] : id, blocks.side]);
     const notesKey = hash(`notes${id}`);
     node.log.addNotes(node.cook.records.get<Notes>(notesKey));
-    return { id, local: inputs.local !== undefined, reached: inputs.local?.reached ?? [], inputs, base, notesKey };
+    const { local } = inputs;
+    const known = local && KnownIds.of(`${id} ${base}`);
+    this.ready = { id, local: local !== undefined, reached: local?.reached ?? [], inputs, base, notesKey, known };
+    return this.ready;
   }
 
   private order({ inputs, notesKey }: Planned, key: string, block: number, onCook: () => void): Order {

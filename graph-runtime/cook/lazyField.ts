@@ -2,7 +2,7 @@
 import { hashJson } from '../cache/hash.ts';
 import type { Entry } from '../cache/memoryCache.ts';
 import type { Cancellation } from '../cancellation.ts';
-import { allInOrder } from '../concurrency.ts';
+import { allInOrder, allKnown, type Eventual, onceKnown } from '../concurrency.ts';
 import { type FieldInfo, type FieldKind, type Georeference, missingLayer } from '../data/field.ts';
 import { type Lattice, latticeAtLevel, sameLattice, type Window } from '../data/lattice.ts';
 import type { Field } from '../node/plan.ts';
@@ -18,10 +18,10 @@ export interface MakerIdentity extends FieldIdentity {
 /** What makes some layers at one level. */
 export interface BlockMaker {
   identify(): Promise<MakerIdentity>;
-  blockId(block: number): Promise<string>;
+  blockId(block: number): Eventual<string>;
   /** Stands for the samples of a window, to a caller that knows which window it is. */
-  windowId(window: Window): Promise<string>;
-  acquire(block: number, pins: Pins, cancellation: Cancellation): Promise<Pick<Entry, 'results'>>;
+  windowId(window: Window): Eventual<string>;
+  acquire(block: number, pins: Pins, cancellation: Cancellation): Eventual<Pick<Entry, 'results'>>;
 }
 
 export interface LayerSource {
@@ -42,6 +42,7 @@ export class LazyField implements Field {
   readonly layers: readonly string[];
   readonly georeference: Georeference | undefined;
   private readonly sources: ReadonlyMap<string, LayerSource>;
+  private layerNames: string | undefined;
 
   constructor({ kind, lattice, georeference }: Omit<FieldInfo, 'layers'>, sources: ReadonlyMap<string, LayerSource>) {
     this.kind = kind;
@@ -118,12 +119,10 @@ export class LazyField implements Field {
   }
 
   /** As `BlockMaker.windowId`, of every layer. It can be finer than the ids of the blocks under the window. */
-  async windowId(window: Window): Promise<string> {
-    const ids = this.layers.map(async (name) => {
-      const { grid, layer } = this.sourceOf(name).at(0);
-      return JSON.stringify([name, layer, await grid.windowId(window)]);
-    });
-    return (await allInOrder(ids)).join();
+  windowId(window: Window): Eventual<string> {
+    const ids = this.layers.map((name) => this.sourceOf(name).at(0).grid.windowId(window));
+    this.layerNames ??= JSON.stringify(this.layers.map((name) => [name, this.sourceOf(name).at(0).layer]));
+    return onceKnown(allKnown(ids), (known) => this.layerNames + known.join());
   }
 
   /** Cooks some blocks of some layers, and gives them by layer and then by block. */
@@ -135,7 +134,7 @@ export class LazyField implements Field {
   ): Promise<BlockValues[][]> {
     const made = layers.map((name) => this.sourceOf(name).at(0));
     const grids = [...new Set(made.map(({ grid }) => grid))];
-    const entries = await allInOrder(
+    const entries = await allKnown(
       grids.flatMap((grid) => blocks.map((block) => grid.acquire(block, pins, cancellation))),
     );
     return made.map(({ grid, layer }) =>

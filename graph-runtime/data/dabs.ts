@@ -137,12 +137,15 @@ export function dabPieces(strokes: readonly SculptStroke[]): Pieces {
   const [records, bounds] = [new Float64Array(count * STRIDE), new Float64Array(count * 6)];
   let piece = 0;
   for (const stroke of strokes) {
-    for (const { mode, centre, radius, strength, plane } of dabsOf(stroke)) {
+    const { mode, points, radius, strength } = stroke;
+    const plane = mode === 'flatten' ? dabsOf({ ...stroke, points: points.slice(0, 1) })[0]?.plane : undefined;
+    const code = DAB_MODES.indexOf(mode);
+    for (const centre of points) {
       const start = piece * STRIDE;
-      records[start] = DAB_MODES.indexOf(mode);
+      records[start] = code;
       records[start + RADIUS_AT] = radius;
       records[start + 5] = strength;
-      if (mode === 'flatten') records.set(plane, start + 6);
+      if (plane) records.set(plane, start + 6);
       for (let axis = 0; axis < 3; axis++) {
         records[start + 1 + axis] = centre[axis];
         bounds[6 * piece + axis] = centre[axis] - radius;

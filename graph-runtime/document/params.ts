@@ -68,7 +68,10 @@ function extend(trail: Trail, graph: Graph, name: string): Trail {
   return [...trail, { graph, name, tally }];
 }
 
+const isNumber = (value: Json): boolean => typeof value === 'number';
+
 function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
+  if (typeof value !== 'object' || (Array.isArray(value) && value.every(isNumber))) return value;
   if (isExpression(value)) {
     // A name by itself may stand for what the language has no type for, such as a promoted list of records.
     const named = /^\w+$/.test(value.expr) ? lookUp(scope, value.expr, trail) : undefined;

@@ -5,12 +5,14 @@ import type { ParamSpec, ParamSpecs } from './param.ts';
 
 type NumberSpec = Pick<Extract<ParamSpec, { kind: 'vector' }>, 'min' | 'above' | 'max'>;
 
+const ANY_NUMBER: NumberSpec = {};
+
 function refuse(expected: string, value: Json, advice = ''): never {
   const shown = typeof value === 'number' ? String(value) : JSON.stringify(value);
   throw new Error(`must be ${expected}, not ${shown.length > 60 ? `${shown.slice(0, 57)}...` : shown}.${advice}`);
 }
 
-function readNumber(value: Json, { min, above, max }: NumberSpec = {}): number {
+function readNumber(value: Json, { min, above, max }: NumberSpec = ANY_NUMBER): number {
   if (typeof value !== 'number' || !Number.isFinite(value)) refuse('a number', value);
   if (above !== undefined && value <= above) refuse(`above ${above}`, value);
   if (value < (min ?? -Infinity) || value > (max ?? Infinity)) {

@@ -8,8 +8,10 @@ import { CHUNK_MARGIN, CHUNK_SIDE } from './meshing/march.ts';
 import { type MeshChunk, type MeshSettings, meshChunk } from './meshing/meshChunk.ts';
 import { weldChunks } from './meshing/weldChunks.ts';
 
-const mesh = chunkStage('marchingCubes.chunk', ({ window }, { volume }: { volume: Parts }, settings: MeshSettings) =>
-  meshChunk(volume, window, settings),
+const mesh = chunkStage(
+  'marchingCubes.chunk',
+  ({ window }, { volume }: { volume: Parts }, settings: MeshSettings, context) =>
+    meshChunk(volume, window, settings, context.scratch),
 );
 
 const weld = stage('marchingCubes.weld', ({ chunks }: { chunks: readonly MeshChunk[] }, _settings: MeshSettings) => ({

@@ -87,6 +87,26 @@ export function copyBox(
   }
 }
 
+export function fillBox(
+  value: f32,
+  target: usize,
+  targetRow: usize,
+  targetSlice: usize,
+  bytes: usize,
+  rows: usize,
+  slices: usize,
+): void {
+  const four = f32x4.splat(value);
+  for (let slice: usize = 0; slice < slices; slice++) {
+    for (let row: usize = 0; row < rows; row++) {
+      const to = target + slice * targetSlice + row * targetRow;
+      let at: usize = 0;
+      for (; at + 16 <= bytes; at += 16) v128.store(to + at, four);
+      for (; at < bytes; at += 4) store<f32>(to + at, value);
+    }
+  }
+}
+
 function signsAt(row: i32, slice: i32): usize {
   return SIGNS + <usize>(16 * (slice * SIDE + row));
 }

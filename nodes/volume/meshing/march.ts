@@ -1,9 +1,10 @@
 /** Runs the marching cubes kernel over one chunk. */
 import { clampWindow, type Lattice, sampleCount, type Window } from '../../../graph-runtime/data/lattice.ts';
 import type { BlockValues } from '../../../graph-runtime/data/parts.ts';
-import { copyOverlap, indexIn, overlapOf } from '../../../graph-runtime/data/sampling.ts';
+import { indexIn, overlapOf } from '../../../graph-runtime/data/sampling.ts';
 import { addressesOf, loadKernel } from '../../kernels/loadKernel.ts';
 import { caseTable } from './cases.ts';
+import { asIntegers, floatsFrom, type Scratch } from './chunkArrays.ts';
 
 /** Cells along a chunk's side. The kernel has room for no more. */
 export const CHUNK_SIDE = 64;
@@ -20,6 +21,7 @@ interface CubesKernel {
   setChunk(column: number, row: number, slice: number, level: number, blocky: boolean): void;
   setOutputs(...addresses: number[]): void;
   copyBox(...layouts: number[]): void;
+  fillBox(value: number, ...layout: number[]): void;
   march(padded: number, columns: number, rows: number, slices: number): void;
 }
 
@@ -78,19 +80,37 @@ function extendSides(padded: Float32Array, window: Window, inside: Window): void
   }
 }
 
+/** Copies a thin box sample by sample, along its longer rows or columns. */
+function copyThin(source: Float32Array, from: Window, target: Float32Array, to: Window, box: Window): void {
+  const alongRow = box.columns >= box.rows;
+  const [length, lines] = alongRow ? [box.columns, box.rows] : [box.rows, box.columns];
+  const [readStep, writeStep] = alongRow ? [1, 1] : [from.columns, to.columns];
+  for (let slice = box.slice; slice < box.slice + box.slices; slice++) {
+    for (let line = 0; line < lines; line++) {
+      const column = alongRow ? box.column : box.column + line;
+      const row = alongRow ? box.row + line : box.row;
+      let read = indexIn(from, column, row, slice);
+      let write = indexIn(to, column, row, slice);
+      for (let item = 0; item < length; item++, read += readStep, write += writeStep) target[write] = source[read];
+    }
+  }
+}
+
 function gather({ lattice, windows, values }: Blocks, padded: Float32Array, window: Window, spare: Float32Array): void {
+  const { copyBox, fillBox } = cubesKernel().exports;
   for (const [index, part] of values.entries()) {
     const shared = overlapOf(windows[index], window);
     if (!shared) continue;
     const { columns, rows, slices } = shared;
-    if (typeof part === 'number' || part.length > spare.length || 8 * sampleCount(shared) < part.length) {
-      copyOverlap(part, windows[index], padded, window);
-      continue;
+    const target = layoutOf(padded, window, shared);
+    if (typeof part === 'number') fillBox(part, ...target, 4 * columns, rows, slices);
+    else if (part.length > spare.length || 8 * sampleCount(shared) < part.length) {
+      copyThin(part, windows[index], padded, window, shared);
+    } else {
+      // One long copy and the kernel's short ones are faster than thousands of short ones from here.
+      spare.set(part);
+      copyBox(...layoutOf(spare, windows[index], shared), ...target, 4 * columns, rows, slices);
     }
-    // One long copy and the kernel's short ones are faster than thousands of short ones from here.
-    spare.set(part);
-    const [source, target] = [layoutOf(spare, windows[index], shared), layoutOf(padded, window, shared)];
-    cubesKernel().exports.copyBox(...source, ...target, 4 * columns, rows, slices);
   }
   extendSides(padded, window, clampWindow(lattice, window));
 }
@@ -100,7 +120,7 @@ function isOneSided({ windows, values }: Blocks, corners: Window, level: number)
   return met.every((part) => typeof part === 'number' && part < level === (met[0] as number) < level);
 }
 
-export function march(density: Blocks, cells: Window, level: number, blocky: boolean): Marched {
+export function march(density: Blocks, cells: Window, level: number, blocky: boolean, room: Scratch): Marched {
   const { lattice } = density;
   const { column, row, slice, columns, rows, slices } = cells;
   const cornerWindow = { ...cells, columns: columns + 1, rows: rows + 1, slices: slices + 1 };
@@ -129,11 +149,16 @@ export function march(density: Blocks, cells: Window, level: number, blocky: boo
     [vertexCount, cornerCount] = [exports.vertexCount.value, exports.cornerCount.value];
   }
   const [positions, normals, edges, shares, corners] = outputs;
+  const keep = (output: Float32Array, length: number): Float32Array => {
+    const kept = floatsFrom(room, length);
+    asIntegers(kept).set(asIntegers(output).subarray(0, length));
+    return kept;
+  };
   return {
-    positions: positions.slice(0, 3 * vertexCount),
-    normals: normals.slice(0, 3 * vertexCount),
-    corners: new Uint32Array(corners.buffer, corners.byteOffset, cornerCount).slice(),
-    edges: new Uint32Array(edges.buffer, edges.byteOffset, vertexCount).slice(),
-    shares: shares.slice(0, vertexCount),
+    positions: keep(positions, 3 * vertexCount),
+    normals: keep(normals, 3 * vertexCount),
+    corners: asIntegers(keep(corners, cornerCount)),
+    edges: asIntegers(keep(edges, vertexCount)),
+    shares: keep(shares, vertexCount),
   };
 }

@@ -5,6 +5,7 @@ import { type Lattice, type Window, wholeWindow } from '../../../graph-runtime/d
 import { type Parts, partsOf } from '../../../graph-runtime/data/parts.ts';
 import { indexIn } from '../../../graph-runtime/data/sampling.ts';
 import { DENSITY, GROUND } from '../layers.ts';
+import { asIntegers, floatsFrom, freshArray, type Scratch } from './chunkArrays.ts';
 import { type Blocks, cellsOf, type Marched, march } from './march.ts';
 
 export interface MeshSettings {
@@ -19,8 +20,11 @@ export interface MeshChunk {
   readonly seams: Float64Array;
 }
 
-export function triangleMesh(positions: Float32Array, corners: Uint32Array): Geometry {
-  const offsets = new Uint32Array(corners.length / 3 + 1);
+export function triangleMesh(
+  positions: Float32Array,
+  corners: Uint32Array,
+  offsets: Uint32Array = new Uint32Array(corners.length / 3 + 1),
+): Geometry {
   for (let triangle = 0; triangle < offsets.length; triangle++) offsets[triangle] = 3 * triangle;
   return createGeometry({ positions, corners, offsets, shapes: new Uint8Array(offsets.length - 1).fill(FACE) });
 }
@@ -43,43 +47,63 @@ function seamsOf({ edges }: Marched, cells: Window, lattice: Lattice): Float64Ar
   return new Float64Array(seams);
 }
 
-function atVertices({ windows, values }: Blocks, { edges, shares }: Marched, cells: Window): Float32Array {
-  let part = 0;
-  const holds = (window: Window, column: number, row: number, slice: number): boolean =>
-    (column - window.column) >>> 0 < window.columns &&
-    (row - window.row) >>> 0 < window.rows &&
-    (slice - window.slice) >>> 0 < window.slices;
+/** Fills in the vertices whose edges lie in one block, in which the chunk begins at the given sample. Gives the others. */
+function withinBlock(
+  own: Float32Array,
+  { columns, rows, slices }: Window,
+  [west, north, low]: readonly number[],
+  { edges, shares }: Marched,
+  result: Float32Array,
+): number[] {
+  const others: number[] = [];
+  for (let point = 0; point < edges.length; point++) {
+    const edge = edges[point];
+    const axis = edge >> 24;
+    const column = west + (edge & 255);
+    const row = north + ((edge >> 8) & 255);
+    const slice = low + ((edge >> 16) & 255);
+    if (column + 1 < columns && row + 1 < rows && slice + 1 < slices) {
+      const index = (slice * rows + row) * columns + column;
+      const next = index + (axis & 1) * (columns - 1) + (axis >> 1) * (columns * rows - 1) + 1;
+      result[point] = own[index] + (own[next] - own[index]) * shares[point];
+    } else others.push(point);
+  }
+  return others;
+}
+
+const holds = (window: Window, column: number, row: number, slice: number): boolean =>
+  (column - window.column) >>> 0 < window.columns &&
+  (row - window.row) >>> 0 < window.rows &&
+  (slice - window.slice) >>> 0 < window.slices;
+
+function atVertices({ windows, values }: Blocks, marched: Marched, cells: Window, result: Float32Array): void {
+  const { edges, shares } = marched;
+  if (edges.length === 0) return;
+  // Nearly every edge lies in the block that the chunk begins in, and none lies in an earlier one.
+  const home = windows.findIndex((window) => holds(window, cells.column, cells.row, cells.slice));
+  let part = home;
   const sample = (column: number, row: number, slice: number): number => {
-    while (!holds(windows[part], column, row, slice)) part = (part + 1) % windows.length;
+    if (!holds(windows[part], column, row, slice)) {
+      for (part = home; !holds(windows[part], column, row, slice); ) part++;
+    }
     const held = values[part];
     return typeof held === 'number' ? held : held[indexIn(windows[part], column, row, slice)];
   };
-  // Nearly every edge lies in the block that the chunk begins in.
-  const home = windows.findIndex((window) => holds(window, cells.column, cells.row, cells.slice));
-  const [own, { columns, rows, slices }] = [values[home], windows[home]];
-  const [west, north, low] = [
-    cells.column - windows[home].column,
-    cells.row - windows[home].row,
-    cells.slice - windows[home].slice,
-  ];
-  const result = new Float32Array(edges.length);
-  for (let point = 0; point < edges.length; point++) {
+  const [own, window] = [values[home], windows[home]];
+  const first = [cells.column - window.column, cells.row - window.row, cells.slice - window.slice];
+  for (const point of typeof own === 'number' ? edges.keys() : withinBlock(own, window, first, marched, result)) {
     const axis = edges[point] >> 24;
-    const up = (edges[point] >> 16) & 255;
-    const down = (edges[point] >> 8) & 255;
-    const across = edges[point] & 255;
-    if (typeof own !== 'number' && west + across + 1 < columns && north + down + 1 < rows && low + up + 1 < slices) {
-      const index = ((low + up) * rows + north + down) * columns + west + across;
-      const next = index + (axis === 0 ? 1 : axis === 1 ? columns : columns * rows);
-      result[point] = own[index] + (own[next] - own[index]) * shares[point];
-      continue;
-    }
-    const [column, row, slice] = [cells.column + across, cells.row + down, cells.slice + up];
+    const column = cells.column + (edges[point] & 255);
+    const row = cells.row + ((edges[point] >> 8) & 255);
+    const slice = cells.slice + ((edges[point] >> 16) & 255);
     const from = sample(column, row, slice);
     const to = sample(axis === 0 ? column + 1 : column, axis === 1 ? row + 1 : row, axis === 2 ? slice + 1 : slice);
     result[point] = from + (to - from) * shares[point];
   }
-  return result;
+}
+
+function subtractFrom(level: number, values: Float32Array): void {
+  for (let at = 0; at < values.length; at++) values[at] = level - values[at];
 }
 
 /** Each triangle's own normal, at its three corners. */
@@ -99,7 +123,12 @@ function flatNormals({ positions, normals, corners }: Marched): Float32Array {
   return result;
 }
 
-export function meshChunk(volume: Parts, window: Window, { level, blocky, flat }: MeshSettings): MeshChunk {
+export function meshChunk(
+  volume: Parts,
+  window: Window,
+  { level, blocky, flat }: MeshSettings,
+  scratch: Scratch = freshArray,
+): MeshChunk {
   const { lattice } = volume;
   const blocksOf = (layer: string): Blocks => ({
     lattice,
@@ -107,16 +136,18 @@ export function meshChunk(volume: Parts, window: Window, { level, blocky, flat }
     values: partsOf(volume, layer),
   });
   const cells = cellsOf(lattice, window);
-  const marched = march(blocksOf(DENSITY), cells, level, blocky);
+  const marched = march(blocksOf(DENSITY), cells, level, blocky, scratch);
   const [point, corner] = [new Map<string, Attribute>(), new Map<string, Attribute>()];
   (flat ? corner : point).set('N', { type: 'vector3', values: flat ? flatNormals(marched) : marched.normals });
   for (const layer of volume.layers.keys()) {
     if ([DENSITY, 'P', 'N'].includes(layer)) continue;
-    const values = atVertices(blocksOf(layer), marched, cells);
-    if (layer === GROUND) for (let at = 0; at < values.length; at++) values[at] = level - values[at];
+    const values = floatsFrom(scratch, marched.edges.length);
+    atVertices(blocksOf(layer), marched, cells, values);
+    if (layer === GROUND) subtractFrom(level, values);
     point.set(layer === GROUND ? 'depth' : layer, { type: 'float', values });
   }
-  const mesh = triangleMesh(marched.positions, marched.corners);
+  const offsets = asIntegers(floatsFrom(scratch, marched.corners.length / 3 + 1));
+  const mesh = triangleMesh(marched.positions, marched.corners, offsets);
   return {
     geometry: { ...mesh, attributes: { ...mesh.attributes, point, corner } },
     seams: seamsOf(marched, cells, lattice),
