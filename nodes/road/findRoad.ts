@@ -1,17 +1,17 @@
 import { countOf, type Geometry, OPEN_CURVE, pointsOf } from '../../graph-runtime/data/geometry.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { stage } from '../../graph-runtime/node/stage.ts';
+import { type StageContext, stage } from '../../graph-runtime/node/stage.ts';
 import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
 import {
   alignMask,
   planRoads,
   type RoadArgs,
   type RoadInputs,
-  readSite,
   roadMasks,
   roadOutputs,
   roadParams,
+  withSite,
 } from './planRoads.ts';
 import { reportRoads, roadCurves } from './roadCurves.ts';
 import { createSearch } from './search/createSearch.ts';
@@ -31,12 +31,11 @@ function itineraries(site: Site, through: Geometry): Stop[][] {
   return curves.map((points) => points.map(stopOf).filter(isNew)).filter((stops) => stops.length > 1);
 }
 
-const find = stage('findRoad.find', async (inputs: RoadInputs, args: RoadArgs, context) => {
-  const site = await readSite(inputs, args);
+function joinWaypoints(site: Site, places: Geometry, args: RoadArgs, context: StageContext) {
   const search = createSearch(site, args, () => context.checkCancelled());
   const roads: Road[] = [];
   let cost = 0;
-  for (const stops of itineraries(site, inputs.places)) {
+  for (const stops of itineraries(site, places)) {
     const legs = stops.slice(1).map(({ sample }, leg) => ({ starts: [stops[leg].sample], goal: sample }));
     const routes = legs.map((_, leg) => requireRoute(search, args, legs.slice(leg), stops[leg + 1]));
     for (const route of routes) cost += route.cost;
@@ -45,7 +44,11 @@ const find = stage('findRoad.find', async (inputs: RoadInputs, args: RoadArgs, c
   if (roads.length === 0) context.warn('A road needs two waypoints in different places.');
   reportRoads(roads, cost, context);
   return { out: roadCurves(roads) };
-});
+}
+
+const find = stage('findRoad.find', (inputs: RoadInputs, args: RoadArgs, context) =>
+  withSite(inputs, args, (site) => joinWaypoints(site, inputs.places, args, context)),
+);
 
 export const findRoad = defineNode({
   type: 'findRoad',

@@ -2,7 +2,7 @@
 
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
-import { sameLattice } from '../../graph-runtime/data/lattice.ts';
+import { sameLattice, wholeWindow } from '../../graph-runtime/data/lattice.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
@@ -11,6 +11,7 @@ import { type Condition, conditionLayer, readOf } from '../erosion/conditions.ts
 import { readSurface, withWater, workingLevel, workingSpacing } from '../water/working.ts';
 import type { Design } from './layRoad.ts';
 import { createSite, type Site } from './site.ts';
+import { Spare } from './spare.ts';
 
 /** The site, and the search's word for each heading that it tells apart. */
 const bytesPerSample = (hasHeadings: boolean): number => 32 + (hasHeadings ? 64 : 8);
@@ -88,13 +89,23 @@ export interface RoadArgs extends Design {
   readonly costPenalty: number;
 }
 
-export async function readSite({ ground, cost, avoid }: RoadInputs, args: RoadArgs): Promise<Site> {
-  return createSite(ground.lattice, await readSurface(ground), {
+const spareLayers = new Spare<Float32Array[]>();
+
+/** The site's arrays are written over once `use` has returned. */
+export async function withSite<Result>(inputs: RoadInputs, args: RoadArgs, use: (site: Site) => Result) {
+  const { ground, cost, avoid } = inputs;
+  const spares = spareLayers.take() ?? [];
+  const readMask = async (field: FieldReader | undefined) =>
+    field && layerOf(await field.read(wholeWindow(field.lattice), ['mask'], undefined, spares), 'mask');
+  const site = createSite(ground.lattice, await readSurface(ground, spares), {
     bridge: args.bridgePenalty / 100,
     mask: args.costPenalty / 100,
-    cost: await cost?.readAll('mask'),
-    avoid: await avoid?.readAll('mask'),
+    cost: await readMask(cost),
+    avoid: await readMask(avoid),
   });
+  const result = use(site);
+  spareLayers.keep([site.heights, site.costs], 2 * site.costs.byteLength);
+  return result;
 }
 
 /** Brings a mask onto the lattice of the ground. */

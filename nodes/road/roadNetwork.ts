@@ -1,18 +1,18 @@
-import { countOf } from '../../graph-runtime/data/geometry.ts';
+import { countOf, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { stage } from '../../graph-runtime/node/stage.ts';
+import { type StageContext, stage } from '../../graph-runtime/node/stage.ts';
 import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
 import {
   alignMask,
   planRoads,
   type RoadArgs,
   type RoadInputs,
-  readSite,
   roadMasks,
   roadOutputs,
   roadParams,
+  withSite,
 } from './planRoads.ts';
 import { reportRoads, roadCurves } from './roadCurves.ts';
 import { createSearch } from './search/createSearch.ts';
@@ -32,11 +32,10 @@ function addJunctions(junctions: Map<number, Stop>, site: Site, { stations, heig
 }
 
 /** Grows a tree from the first place, by the nearest place each time (Takahashi and Matsuyama, 1980). */
-const connect = stage('roadNetwork.connect', async (inputs: RoadInputs, args: RoadArgs, context) => {
-  const site = await readSite(inputs, args);
+function growTree(site: Site, places: Geometry, args: RoadArgs, context: StageContext) {
   const search = createSearch(site, args, () => context.checkCancelled());
-  const { positions } = inputs.places;
-  const waiting = Array.from({ length: countOf(inputs.places, 'point') }, (_, point) => ({
+  const { positions } = places;
+  const waiting = Array.from({ length: countOf(places, 'point') }, (_, point) => ({
     stop: stopAt(site, [positions[3 * point], positions[3 * point + 2]], `Place ${point}`),
     gap: Infinity,
   }));
@@ -63,7 +62,11 @@ const connect = stage('roadNetwork.connect', async (inputs: RoadInputs, args: Ro
   if (roads.length === 0) context.warn('A network needs two places that are apart.');
   reportRoads(roads, cost, context);
   return { out: roadCurves(roads) };
-});
+}
+
+const connect = stage('roadNetwork.connect', (inputs: RoadInputs, args: RoadArgs, context) =>
+  withSite(inputs, args, (site) => growTree(site, inputs.places, args, context)),
+);
 
 export const roadNetwork = defineNode({
   type: 'roadNetwork',

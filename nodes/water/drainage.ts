@@ -5,19 +5,16 @@ import type { Field, Lazy } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage, type FieldReader, stage } from '../../graph-runtime/node/stage.ts';
 import { layerAs, VALUE } from '../terrain/layers.ts';
-import { drain, OUTLET } from './routing/drain.ts';
+import { drainField, OUTLET } from './routing/drain.ts';
 import { findWatersheds } from './routing/watersheds.ts';
-import { readSurface, withWater, workingLevel, workingSpacing } from './working.ts';
+import { withWater, workingLevel, workingSpacing } from './working.ts';
 
 /** Numbers of any width, one for each working sample. */
 interface Whole extends ArrayLike<number> {
   subarray(start: number, end?: number): Whole;
 }
 
-const route = stage('drainage.route', async ({ ground }: { ground: FieldReader }, _args: null) => {
-  const { heights, wet } = await readSurface(ground);
-  return drain(heights, ground.lattice, wet);
-});
+const route = stage('drainage.route', ({ ground }: { ground: FieldReader }, _args: null) => drainField(ground));
 
 const divide = stage('drainage.divide', ({ directions }: { directions: Uint8Array }, lattice: Lattice) => ({
   watersheds: findWatersheds(directions, lattice),
@@ -47,11 +44,14 @@ const serve = blockStage<{ whole: Whole }, { working: Lattice; layer: string }>(
       else keepLargest(line, whole.subarray(start, south * working.columns), working.columns, spans);
     }
     if (layer === 'direction') return { value: value.map((direction) => (direction === OUTLET ? -1 : direction)) };
-    const cell = working.spacingX * working.spacingZ;
-    for (let index = 0; layer === 'flow' && index < value.length; index++) value[index] *= cell;
+    if (layer === 'flow') scale(value, working.spacingX * working.spacingZ);
     return { value };
   },
 );
+
+function scale(values: Float32Array, factor: number): void {
+  for (let index = 0; index < values.length; index++) values[index] *= factor;
+}
 
 function keepLargest(line: Float32Array, rows: Whole, stride: number, spans: readonly (readonly number[])[]): void {
   line.fill(0);

@@ -65,8 +65,9 @@ export interface Surface {
   readonly wet?: Uint8Array;
 }
 
-export async function readSurface(field: FieldReader): Promise<Surface> {
-  const samples = await field.read(wholeWindow(field.lattice));
+/** Arrays of the right length are taken from `spares` and written over. */
+export async function readSurface(field: FieldReader, spares?: Float32Array[]): Promise<Surface> {
+  const samples = await field.read(wholeWindow(field.lattice), undefined, undefined, spares);
   const [heights, depths] = [layerOf(samples, 'height'), samples.layers.get('water')];
   if (!depths) return { heights };
   const wet = new Uint8Array(heights.length);

@@ -21,6 +21,14 @@ export const MOVES = memory.data(32 * 256, 16);
 /** Records of 16 bytes: share (f64), and the offsets of the near and the far sample. */
 export const CROSSINGS = memory.data(16 * 8192, 16);
 
+/** The eight neighbours, in lanes that pair up as they lie in memory: the total at each, and half the way to it. */
+const REACHED = memory.data(8 * 8, 16);
+const HALF_LENGTHS = memory.data(8 * 8, 16);
+
+function moveOfLane(lane: u32): u32 {
+  return (0x17042365 >> (4 * lane)) & 7;
+}
+
 const BINS = 256;
 const TILE_BITS = 5;
 /** How far a split moves the threshold, in cells. More takes more states twice, and less leaves the cache sooner. */
@@ -95,6 +103,9 @@ export function setRules(directions: u32, steepest: f64, greatestBump: f64, cost
   reachOfMoves = 0;
   for (let index: u32 = 0; index < directions; index++) {
     reachOfMoves = max(reachOfMoves, load<u32>(MOVES + 32 * index, 24) + 1);
+  }
+  for (let lane: u32 = 0; lane < 8; lane++) {
+    store<f64>(HALF_LENGTHS + 8 * lane, 0.5 * load<f64>(MOVES + 32 * moveOfLane(lane)));
   }
   grade = steepest;
   metresPerRise = 1 / steepest;
@@ -274,6 +285,95 @@ function expand(state: u32): void {
   if (shift) turn(state, total + turnCost, column, row, height);
 }
 
+/** Read one by one: a vector that spans a word which was just written would have to wait for it. */
+function wordPair(first: usize, second: usize): v128 {
+  return i64x2(load<u64>(first), load<u64>(second));
+}
+
+/** Notes the totals at two neighbours, and gives their bits, set if they are no cheaper. Not reached reads as NaN. */
+function tryPair(pair: u32, total: v128, cost: v128, theirCosts: v128, halfLengths: v128, known: v128): i32 {
+  const reached = f64x2.add(total, f64x2.mul(f64x2.add(cost, f64x2.promote_low_f32x4(theirCosts)), halfLengths));
+  v128.store(REACHED + 16 * pair, reached);
+  return i64x2.bitmask(f64x2.ge(v128.or(reached, i64x2.splat(FLAGS)), v128.not(known))) << (2 * pair);
+}
+
+/** Fills `REACHED`, and gives a bit for each of the eight neighbours that would be cheaper from here. */
+function cheaperNeighbours(sample: u32, spent: f64): i32 {
+  const total = f64x2.splat(spent);
+  const costAt = costs + 4 * sample - 4;
+  const above = v128.load(costAt - 4 * columns);
+  const level = v128.load(costAt);
+  const below = v128.load(costAt + 4 * columns);
+  const cost = f64x2.promote_low_f32x4(f32x4.shuffle(level, level, 1, 1, 1, 1));
+  const sides = f32x4.shuffle(level, level, 0, 2, 0, 2);
+  const corners = f32x4.shuffle(above, below, 2, 6, 2, 6);
+  const here = words + 8 * sample;
+  const north = here - 8 * columns;
+  const south = here + 8 * columns;
+  const dearer = inline.always(
+    tryPair(0, total, cost, above, v128.load(HALF_LENGTHS), wordPair(north - 8, north)) |
+      tryPair(1, total, cost, below, v128.load(HALF_LENGTHS, 16), wordPair(south - 8, south)) |
+      tryPair(2, total, cost, sides, v128.load(HALF_LENGTHS, 32), wordPair(here - 8, here + 8)) |
+      tryPair(3, total, cost, corners, v128.load(HALF_LENGTHS, 48), wordPair(north + 8, south + 8)),
+  );
+  return dearer ^ 0xff;
+}
+
+/**
+ * Takes up to so many states as `advance` would, where the moves are the eight neighbours and there are no headings.
+ * Branches that cannot be foreseen are most of the time in `expand`, so this has few. It leaves to `expand` the states
+ * at the edge, near water, at a start and next to the goal, and gives how many it took before it met one.
+ */
+function expandNeighbours(count: i32): i32 {
+  const wordsAt = words;
+  const heightsAt = heights;
+  const width = columns;
+  let head = nearHead;
+  let tail = nearTail;
+  let far = farEnd;
+  let taken = 0;
+  if (<i32>((far + 64 * count + 8) >> 16) >= memory.size()) growPast(far + 64 * count);
+  for (; taken < count && head !== tail; taken++) {
+    const state = load<u32>(head);
+    const row = state / width;
+    const column = state - row * width;
+    if (column - 1 >= width - 2 || row - 1 >= rows - 2 || (nearWater !== 0 && load<u8>(nearWater + state) !== 0)) break;
+    const total = totalOf(state);
+    if (total === 0 || (column - goalColumn + 1 < 3 && row - goalRow + 1 < 3)) break;
+    head = head + 4 === farStart ? nearStart : head + 4;
+    store<u64>(wordsAt + 8 * state, load<u64>(wordsAt + 8 * state) & ~(WAITING | NEAR));
+    if (valueAt(costs, state) < cheapestTaken) cheapestTaken = valueAt(costs, state);
+    if (state - width - 1 < firstState) firstState = state - width - 1;
+    if (state + width + 1 > lastState) lastState = state + width + 1;
+    const height = valueAt(heightsAt, state);
+    for (let lanes = inline.always(cheaperNeighbours(state, total)); lanes; lanes &= lanes - 1) {
+      const index = moveOfLane(ctz(lanes));
+      const move = MOVES + 32 * index;
+      const next = state + load<u32>(move, 16);
+      const reached = load<f64>(REACHED + 8 * ctz(lanes));
+      const there = valueAt(heightsAt, next);
+      if (abs(there - height) > grade * load<f64>(move) || reached === Infinity) continue;
+      const key = reached + inline.always(estimate(column + load<u32>(move, 8), row + load<u32>(move, 12), there));
+      const wasNear = <u32>((load<u64>(wordsAt + 8 * next) & NEAR) !== 0);
+      const isPiled = <u32>(key < best) & (wasNear ^ 1);
+      const isNear = isPiled & <u32>(key < threshold);
+      store<u64>(wordsAt + 8 * next, wordFor(reached) | WAITING | (NEAR * (wasNear | isNear)) | index);
+      // It is written to both piles, and kept by one at most.
+      store<u32>(tail, next);
+      tail += 4 * isNear;
+      if (tail === farStart) tail = nearStart;
+      store<u32>(far, next);
+      store<f32>(far, <f32>key, 4);
+      far += 8 * (isPiled ^ isNear);
+    }
+  }
+  nearHead = head;
+  nearTail = tail;
+  farEnd = far;
+  takenSinceSplit += taken;
+  return taken;
+}
+
 /** Moves the threshold on. Its step widens when splitting would otherwise take longer than searching. */
 function split(): void {
   const size = <u32>(farEnd - farStart) >> 3;
@@ -328,6 +428,10 @@ export function advance(count: i32): bool {
       else if (brinkCount > 0 || farEnd === farStart) return brinkCount > 0;
       else split();
       continue;
+    }
+    if (movesPerState === 8 && shift === 0) {
+      count -= expandNeighbours(count);
+      if (nearHead === nearTail) continue;
     }
     const state = load<u32>(nearHead);
     nearHead = nearHead + 4 === farStart ? nearStart : nearHead + 4;

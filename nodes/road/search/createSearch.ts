@@ -3,8 +3,9 @@
  * a few long switchbacks win. A state is a sample and a point of the compass: it goes on by the moves of that eighth of
  * the circle, or turns on the spot to the next eighth. So each move is still tried only once from each sample.
  */
-import { instantiate } from '../../kernels/loadKernel.ts';
+import { addressesOf, type Kernel as Instance, instantiate } from '../../kernels/loadKernel.ts';
 import type { Site } from '../site.ts';
+import { Spare } from '../spare.ts';
 import { type Move, movesOn } from './moves.ts';
 import { forEachLanding, type Limits } from './spans.ts';
 
@@ -78,22 +79,46 @@ function traceBack(kernel: Kernel, shift: number, moves: readonly Move[], spanSt
   return { samples: samples.reverse(), cost: kernel.best.value };
 }
 
-export function createSearch(site: Site, given: Rules, checkCancelled: () => void): Search {
+/** A kernel with room for so many samples and states, and the search whose site it now holds. */
+interface Workspace extends Instance<Kernel> {
+  readonly count: number;
+  readonly states: number;
+  user?: symbol;
+}
+
+const spare = new Spare<Workspace>();
+
+/** Searches of one size share a kernel. Each call runs to its end, so they can only take turns. */
+function workspaceFor(count: number, states: number): Workspace {
+  const last = spare.take();
+  const fits = last?.count === count && last.states === states;
+  const workspace = fits ? last : { ...instantiate<Kernel>('route'), count, states };
+  spare.keep(workspace, 9 * count + 8 * states);
+  return workspace;
+}
+
+/** Gives the addresses of the words and the piles. */
+function writeSite({ exports: kernel, scratch, count, states }: Workspace, site: Site, moves: readonly Move[]) {
   const { lattice, nearWater } = site;
-  const moves = movesOn(lattice, given.directions);
-  const { exports: kernel, scratch } = instantiate<Kernel>('route');
-  const count = site.heights.length;
-  const states = count << shiftOf(given);
   const [heights, costs, near, words, piles] = scratch(count, count, Math.ceil(count / 4), 2 * states, 0);
-  const [wordsAt, pilesAt] = [words.byteOffset, piles.byteOffset];
   heights.set(site.heights);
   costs.set(site.costs);
   if (nearWater) new Uint8Array(near.buffer).set(nearWater, near.byteOffset);
   writeMoves(kernel, moves);
   kernel.setSite(heights.byteOffset, costs.byteOffset, nearWater ? near.byteOffset : 0, site.cheapest);
   kernel.setGrid(lattice.columns, lattice.rows, lattice.spacingX, lattice.spacingZ);
+  return addressesOf([words, piles]);
+}
+
+export function createSearch(site: Site, given: Rules, checkCancelled: () => void): Search {
+  const moves = movesOn(site.lattice, given.directions);
+  const workspace = workspaceFor(site.heights.length, site.heights.length << shiftOf(given));
+  const [kernel, user] = [workspace.exports, Symbol()];
+  let [wordsAt, pilesAt] = [0, 0];
 
   return (starts, goal, changes) => {
+    if (workspace.user !== user) [wordsAt, pilesAt] = writeSite(workspace, site, moves);
+    workspace.user = user;
     const rules = { ...given, ...changes };
     const shift = shiftOf(rules);
     const spanStarts = new Map<number, number>();

@@ -1,7 +1,9 @@
 /** Single-direction flow (O'Callaghan and Mark, 1984): all of a sample's water takes its steepest way down. */
 import { hypot } from '../../../graph-runtime/maths/elementary.ts';
+import type { FieldReader } from '../../../graph-runtime/node/stage.ts';
 import type { Grid } from '../../erosion/grid.ts';
 import { instantiate } from '../../kernels/loadKernel.ts';
+import { readSurface } from '../working.ts';
 
 /** Directions 0 to 7 are those of `STEP_COLUMN`. Water leaves the field here. */
 export const OUTLET = 9;
@@ -26,19 +28,21 @@ function inStrips(call: Call, first: number, end: number, ...addresses: number[]
 }
 
 /** A kernel of the field's own, and the addresses of its arrays. Views of them die when its memory grows. */
-function createWorkspace(given: Float32Array, grid: Grid, outlets: Uint8Array | undefined) {
+function createWorkspace(grid: Grid) {
   const { columns, rows, spacingX, spacingZ } = grid;
-  const count = given.length;
+  const count = columns * rows;
   const { exports: kernel, scratch } = instantiate<Kernel>('drainage');
   const apron = columns + 32;
   const arrays = scratch(count + 16, count + 16, Math.ceil((count + 2 * apron) / 4), Math.ceil(count / 4) + 4, 0);
   const [heights, labels, padded, donors, free] = arrays.map(({ byteOffset }) => byteOffset);
   const directions = padded + apron;
-  arrays[0].set(given);
+  const room = arrays[0].subarray(0, count);
+  // A page that is read before it is written faults twice.
+  arrays[1].fill(0);
   kernel.setGrid(columns);
 
   /** Every sample on the edge is an outlet, and so is each that `outlets` marks. */
-  function descend(surface: number): void {
+  function descend(surface: number, outlets: Uint8Array | undefined): void {
     const diagonal = hypot(spacingX, spacingZ);
     const descendStrip: Call = (first, end) =>
       kernel.descend(
@@ -55,21 +59,16 @@ function createWorkspace(given: Float32Array, grid: Grid, outlets: Uint8Array | 
     for (let row = 1; row < rows; row++) bytes.fill(OUTLET, apron + row * columns - 1, apron + row * columns + 1);
     for (let sample = 0; outlets && sample < count; sample++) if (outlets[sample]) bytes[apron + sample] = OUTLET;
   }
-  return { kernel, count, columns, heights, labels, directions, donors, free, descend };
+  return { kernel, count, columns, heights, labels, directions, donors, free, room, descend };
 }
 
+type Workspace = ReturnType<typeof createWorkspace>;
+
 /** Leaves the filled heights where the labels were. */
-function fill({
-  kernel,
-  count,
-  columns,
-  heights,
-  labels,
-  directions,
-  free,
-  descend,
-}: ReturnType<typeof createWorkspace>) {
-  descend(heights);
+function fill(workspace: Workspace, given: Float32Array, outlets: Uint8Array | undefined) {
+  const { kernel, count, columns, heights, labels, directions, free, room, descend } = workspace;
+  if (given !== room) room.set(given);
+  descend(heights, outlets);
   inStrips(kernel.findPits, 0, count, heights, directions, labels);
   inStrips(kernel.labelUpstream, 0, count, directions, labels);
   kernel.beginPasses(free);
@@ -82,16 +81,14 @@ function fill({
 
 /** The lowest surface, nowhere below `heights`, from which every sample drains to the edge or to one of `outlets`. */
 export function fillHollows(heights: Float32Array, grid: Grid, outlets?: Uint8Array): Float32Array {
-  return fill(createWorkspace(heights, grid, outlets));
+  return fill(createWorkspace(grid), heights, outlets);
 }
 
-/** Fills the hollows, and leads every sample's water over that surface, flats included, to an outlet. */
-export function drain(heights: Float32Array, grid: Grid, outlets?: Uint8Array): Drainage {
-  const workspace = createWorkspace(heights, grid, outlets);
-  const filled = fill(workspace);
+function drainIn(workspace: Workspace, heights: Float32Array, outlets: Uint8Array | undefined): Drainage {
+  const filled = fill(workspace, heights, outlets);
   // The copy of the heights is done with, and makes room first for a queue and then for the counts.
   const { kernel, count, directions, donors, heights: spare } = workspace;
-  workspace.descend(filled.byteOffset);
+  workspace.descend(filled.byteOffset, outlets);
   inStrips(kernel.findWaysOff, 0, count, filled.byteOffset, directions, spare);
   kernel.settleWaysOff(directions, spare);
   while (kernel.spreadOverFlats(STRIP, directions, spare));
@@ -99,4 +96,16 @@ export function drain(heights: Float32Array, grid: Grid, outlets?: Uint8Array): 
   inStrips(kernel.countDonors, 0, count, directions, donors);
   inStrips(kernel.accumulate, 0, count, directions, donors, spare);
   return { filled, directions: new Uint8Array(filled.buffer, directions, count), counts };
+}
+
+/** Fills the hollows, and leads every sample's water over that surface, flats included, to an outlet. */
+export function drain(heights: Float32Array, grid: Grid, outlets?: Uint8Array): Drainage {
+  return drainIn(createWorkspace(grid), heights, outlets);
+}
+
+/** As `drain`, for a caller with no use for the heights, which are read straight into the kernel's memory. */
+export async function drainField(ground: FieldReader): Promise<Drainage> {
+  const workspace = createWorkspace(ground.lattice);
+  const { heights, wet } = await readSurface(ground, [workspace.room]);
+  return drainIn(workspace, heights, wet);
 }

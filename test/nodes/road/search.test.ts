@@ -85,6 +85,26 @@ test('the search costs what Dijkstra’s does, over any hills, water and masks',
   expect(reached).toBeGreaterThan(30);
 });
 
+test('searches that take turns on grids of one size each keep to their own site', () => {
+  const rules = { grade: 0.4, tolerance: 1, directions: 8, turnCost: 0 };
+  const sites = [0, 1, 2].map((phase) => {
+    const { lattice, layers } = fieldOf(90, 70, [2, 3], {
+      height: (x, z) => 8 * Math.sin(x / 13 + phase) * Math.cos(z / 19 - phase),
+      cost: (x, z) => Math.sin(x / 5 + z / 9 + phase),
+      avoid: (x, z) => Number(Math.abs(x - 9 * phase) < 4 && z > -50),
+    });
+    const { height: heights, cost, avoid } = Object.fromEntries(layers);
+    return createSite(lattice, { heights }, { bridge: 0, mask: 9, cost, avoid });
+  });
+  const searches = sites.map((site) => createSearch(site, rules, () => {}));
+  for (const [turn, index] of [0, 1, 0, 2, 2, 1].entries()) {
+    const [start, goal] = [90 * (3 + 11 * turn) + 2, 90 * (66 - 9 * turn) + 85];
+    const least = dijkstra(sites[index], rules, start, goal);
+    expect(least).toBeLessThan(Infinity);
+    expect(searches[index]([start], goal)?.cost).toBeCloseTo(least, 4);
+  }
+});
+
 test.for(['big_butte.tif', 'kootenai.asc', 'missoula_valley.tif'])('and on the real %s', async (name, context) => {
   const ground = await cookGraph({
     ground: { type: 'importHeightField', params: { file: needData(context, `dem/${name}`) } },
