@@ -39,11 +39,11 @@ test('a stored file stays in its folder and replaces nothing', async () => {
 });
 
 test.each([
-  ['hill.tif', '/work/a', '/work/a/b', '../hill.tif'],
-  ['data/hill.tif', '/work/a', '/work', 'a/data/hill.tif'],
+  ['hill.tif', '/game/a', '/game/a/b', '../hill.tif'],
+  ['data/hill.tif', '/game/a', '/game', 'a/data/hill.tif'],
   ['hill.tif', '/opt/talus/examples', '/home/me/graphs', '/opt/talus/examples/hill.tif'],
-  ['/work/a/data/hill.tif', '/work/a', '/work/a', 'data/hill.tif'],
-  ['/work/other/hill.tif', '/work/a', '/work/a', '/work/other/hill.tif'],
+  ['/game/a/data/hill.tif', '/game/a', '/game/a', 'data/hill.tif'],
+  ['/game/other/hill.tif', '/game/a', '/game/a', '/game/other/hill.tif'],
 ])('%s, named from %s, is named from %s as %s', (path, from, to, expected) => {
   expect(rebasePath(path, from, to).replace(/^[A-Z]:/, '')).toBe(expected);
 });
