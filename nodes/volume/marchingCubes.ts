@@ -14,9 +14,12 @@ const mesh = chunkStage(
     meshChunk(volume, window, settings, context.scratch),
 );
 
-const weld = stage('marchingCubes.weld', ({ chunks }: { chunks: readonly MeshChunk[] }, _settings: MeshSettings) => ({
-  out: weldChunks(chunks),
-}));
+const weld = stage(
+  'marchingCubes.weld',
+  async ({ chunks }: { chunks: readonly MeshChunk[] }, _settings: MeshSettings, context) => ({
+    out: await weldChunks(chunks, context),
+  }),
+);
 
 export const marchingCubes = defineNode({
   type: 'marchingCubes',

@@ -2,6 +2,8 @@
 import { type Attribute, componentsOf } from '../../../graph-runtime/data/attribute.ts';
 import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { checkLimit, limits } from '../../../graph-runtime/limits.ts';
+import { withResultArrays } from '../../../graph-runtime/node/resultArrays.ts';
+import type { StageContext } from '../../../graph-runtime/node/stage.ts';
 import { type MeshChunk, triangleMesh } from './meshChunk.ts';
 
 /** Each chunk's points by their new numbers, and those among them that an earlier chunk already has. */
@@ -34,10 +36,9 @@ function renumber(chunks: readonly MeshChunk[]): { renumberings: Renumbering[]; 
 function joinValues(
   arrays: readonly Attribute['values'][],
   size: number,
-  count: number,
   leftOut: readonly (readonly number[])[],
-) {
-  const joined = new Float32Array(count * size);
+  joined: Float32Array,
+): Float32Array {
   let end = 0;
   for (const [chunk, values] of arrays.entries()) {
     let start = 0;
@@ -55,28 +56,49 @@ function renumberCorners(corners: Uint32Array, numbers: Uint32Array, target: Uin
   for (let corner = 0; corner < corners.length; corner++) target[corner] = numbers[corners[corner]];
 }
 
-export function weldChunks(chunks: readonly MeshChunk[]): Geometry {
+export function weldChunks(chunks: readonly MeshChunk[], context: StageContext): Geometry | Promise<Geometry> {
   const meshes = chunks.map(({ geometry }) => geometry);
   const unwelded = meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0);
   checkLimit(unwelded, limits.points, 'points', 'Raise the volume’s spacing, or `coarsen`.');
   const { renumberings, count } = renumber(chunks);
-  const corners = new Uint32Array(meshes.reduce((sum, mesh) => sum + mesh.corners.length, 0));
-  let end = 0;
-  for (const [chunk, { numbers }] of renumberings.entries()) {
-    const own = meshes[chunk].corners;
-    renumberCorners(own, numbers, corners.subarray(end));
-    end += own.length;
-  }
+  const cornerCount = meshes.reduce((sum, mesh) => sum + mesh.corners.length, 0);
   const repeats = renumberings.map((renumbering) => renumbering.repeats);
-  const joinAttributes = (domain: 'point' | 'corner', total: number, leftOut: typeof repeats) =>
-    new Map(
-      [...meshes[0].attributes[domain]].map(([name, { type }]) => {
-        const arrays = meshes.map((mesh) => (mesh.attributes[domain].get(name) as Attribute).values);
-        return [name, { type, values: joinValues(arrays, componentsOf(type), total, leftOut) } as Attribute];
-      }),
-    );
-  const positions = meshes.map((mesh) => mesh.positions);
-  const welded = triangleMesh(joinValues(positions, 3, count, repeats), corners);
-  const [point, corner] = [joinAttributes('point', count, repeats), joinAttributes('corner', corners.length, [])];
-  return { ...welded, attributes: { ...welded.attributes, point, corner } };
+  const floats = (domain: 'point' | 'corner', total: number) =>
+    [...meshes[0].attributes[domain]].map(([name, { type }]) => [
+      `${domain} ${name}`,
+      [Float32Array, total * componentsOf(type)],
+    ]);
+  const layout = {
+    positions: [Float32Array, 3 * count],
+    corners: [Uint32Array, cornerCount],
+    offsets: [Uint32Array, cornerCount / 3 + 1],
+  } as const;
+  const attributes: Record<`${string} ${string}`, readonly [Float32ArrayConstructor, number]> = Object.fromEntries([
+    ...floats('point', count),
+    ...floats('corner', cornerCount),
+  ]);
+  return withResultArrays<typeof layout & typeof attributes, Geometry>(
+    context,
+    { ...layout, ...attributes },
+    (arrays) => {
+      let end = 0;
+      for (const [chunk, { numbers }] of renumberings.entries()) {
+        const own = meshes[chunk].corners;
+        renumberCorners(own, numbers, arrays.corners.subarray(end));
+        end += own.length;
+      }
+      const joinAttributes = (domain: 'point' | 'corner', leftOut: typeof repeats) =>
+        new Map(
+          [...meshes[0].attributes[domain]].map(([name, { type }]) => {
+            const parts = meshes.map((mesh) => (mesh.attributes[domain].get(name) as Attribute).values);
+            const values = joinValues(parts, componentsOf(type), leftOut, arrays[`${domain} ${name}`]);
+            return [name, { type, values } as Attribute];
+          }),
+        );
+      const positions = meshes.map((mesh) => mesh.positions);
+      const welded = triangleMesh(joinValues(positions, 3, repeats, arrays.positions), arrays.corners, arrays.offsets);
+      const [point, corner] = [joinAttributes('point', repeats), joinAttributes('corner', [])];
+      return { ...welded, attributes: { ...welded.attributes, point, corner } };
+    },
+  );
 }
