@@ -10,7 +10,7 @@ import { MissingPeer } from '../peers.ts';
 import { cookGraph, inScratchFolder, startTalus } from '../talusProcess.ts';
 
 const WORLD = join(packageRoot, 'examples', 'world.talus');
-const TILES = Number(process.env.TALUS_BENCH_TILES ?? 16);
+const TILES = Number(process.env.TALUS_BENCH_TILES ?? 24);
 
 async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
@@ -47,11 +47,20 @@ function cookWorld(...flags: string[]) {
   });
 }
 
+/** A worker's scheduler and collector would spill onto an idle core, which a slot in a farm does not have. */
+function keepToCore({ pid }: ChildProcess, core: number): void {
+  const { status } = spawnSync('taskset', ['--all-tasks', '--cpu-list', '--pid', String(core), String(pid)]);
+  if (status !== 0) throw new MissingPeer(`taskset could not keep a worker to core ${core}`);
+}
+
 /** The sender's wall time, and the CPU time of the sender and the workers together. */
 async function cookOnFarm(url: string, count: number) {
   const workers = Array.from({ length: count }, () => startTalus(['worker', '--farm', url, '--threads', '1']));
   const cooking = Promise.all(workers.map(({ child }) => hasSaid(child, child.stderr, 'Ready for work')))
-    .then(() => cookWorld('--farm', url))
+    .then(() => {
+      for (const [core, { child }] of workers.entries()) keepToCore(child, core);
+      return cookWorld('--farm', url);
+    })
     .finally(() => {
       for (const { child } of workers) child.kill();
     });
@@ -65,7 +74,7 @@ export async function run(): Promise<Row[]> {
   const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
   return [
     {
-      work: `${TILES} x ${TILES} tiles of 513² on two one-thread workers, wall time`,
+      work: `${TILES} x ${TILES} tiles of 513² on two one-thread workers with a core each, wall time`,
       against: 'one worker',
       ours: two.wallMs,
       theirs: one.wallMs,
