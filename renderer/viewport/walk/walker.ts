@@ -36,6 +36,10 @@ const BURIED = 0.25 * RADIUS;
 const FOOTING = Math.cos(MathUtils.degToRad(55));
 /** Ground that drops away by no more than this in one move is followed, and not fallen from. */
 const STEP_DOWN = 0.2;
+/** The ground is felt for from this much lower, or a wall that the walker leans on could be nearer and hide it. */
+const TOE = 0.05;
+/** A walker slower than `speed` stands still if `gravity` would move it less than `metres` in `seconds`. */
+const REST = { speed: 1, gravity: 9.8, metres: 0.02, seconds: 0.2 };
 /** Less than a ball's radius, so that no move passes through a sheet. */
 const LONGEST_MOVE = 0.15;
 const LONGEST_TICK = 1 / 60;
@@ -96,7 +100,8 @@ function pushOut(world: World, feet: Vector3, velocity: Vector3, up: Vector3): b
 }
 
 function followGround(world: World, feet: Vector3, up: Vector3): boolean {
-  const gap = world.solid(centre.copy(feet).addScaledVector(up, RADIUS), normal) - RADIUS;
+  const belowToe = world.solid(centre.copy(feet).addScaledVector(up, RADIUS - TOE), normal);
+  const gap = belowToe + TOE * normal.dot(up) - RADIUS;
   if (!(gap < STEP_DOWN * FOOTING && normal.dot(up) >= FOOTING)) return false;
   feet.addScaledVector(up, -Math.max(gap, 0) / normal.dot(up));
   return true;
@@ -130,6 +135,24 @@ function tick(walker: Walker, world: World, intent: Intent, seconds: number): Wa
   return attempt(velocity) ?? attempt(falling) ?? { ...walker, velocity: new Vector3(), grounded: true };
 }
 
+function advanced(before: Walker, world: World, intent: Intent, seconds: number): Walker {
+  let walker = before;
+  for (let left = seconds; left > 0; ) {
+    const span = Math.min(left, LONGEST_TICK, LONGEST_MOVE / walker.velocity.length());
+    walker = tick(walker, world, intent, span);
+    left -= span;
+  }
+  return walker;
+}
+
+/** Found by trying, since steep sides can hold a body up though none of them is a footing. It would tremble there. */
+function isAtRest(walker: Walker, world: World): boolean {
+  if (walker.velocity.length() >= REST.speed) return false;
+  const released = { ...walker, velocity: new Vector3(), grounded: false };
+  const dropped = advanced(released, { ...world, gravity: REST.gravity }, {}, REST.seconds);
+  return dropped.feet.distanceTo(walker.feet) < REST.metres;
+}
+
 /** The world may have changed in any way since the last call. */
 export function stepWalker(before: Walker, world: World, intent: Intent, seconds: number): Walker {
   let walker = { ...before, heading: levelled(before.heading, upAt(world, before.feet)) };
@@ -137,12 +160,10 @@ export function stepWalker(before: Walker, world: World, intent: Intent, seconds
     const feet = nearestFreePlace(world, walker.feet, walker.heading);
     walker = { ...walker, feet, velocity: new Vector3(), grounded: false };
   }
-  for (let left = seconds; left > 0; ) {
-    const span = Math.min(left, LONGEST_TICK, LONGEST_MOVE / walker.velocity.length());
-    walker = tick(walker, world, intent, span);
-    left -= span;
-  }
-  return walker;
+  if (!isAtRest(walker, world)) return advanced(walker, world, intent, seconds);
+  if (intent.forward || intent.right || intent.jump)
+    return advanced({ ...walker, grounded: true }, world, intent, seconds);
+  return { ...walker, velocity: new Vector3(), grounded: true };
 }
 
 export function walkerAt(world: World, place: Vector3, facing: Vector3): Walker {

@@ -157,6 +157,11 @@ test('a jump reaches v²/2g at any frame rate', () => {
   }
 });
 
+test('under feeble gravity a walker does not hang in the air', () => {
+  const world = { ...levelWorldOf(sculptable((_x, y) => y - 0.25).remesh()), gravity: 0.1 };
+  expect(walk(walkerAt(world, new Vector3(0, 1, 0), EAST), world, {}, 5).feet.y).toBeCloseTo(0.25, 1);
+});
+
 test.each([
   [35, true],
   [70, false],
@@ -167,6 +172,56 @@ test.each([
   const walker = walk(walkerAt(world, new Vector3(-3, 0.3, 0), EAST), world, { forward: 1 }, 3);
   expect(walker.feet.y > 3).toBe(climbs);
   if (climbs) expect(walk(walker, world, {}, 3).feet.distanceTo(walker.feet)).toBeLessThan(0.5);
+});
+
+const unevenFrame = (frame) => 0.002 + 0.06 * random(3, frame, 0) ** 2;
+
+/** The viewport draws again whenever the feet or the footing change, so a walker that trembles never lets it rest. */
+function expectToRest(start, world, label) {
+  let rested = start;
+  for (let frame = 0; frame < 250 && !(rested.grounded && rested.velocity.length() === 0); frame++)
+    rested = stepWalker(rested, world, {}, unevenFrame(frame));
+  rested = walk(rested, world, {}, 0.3, 0.1);
+  for (let frame = 0, walker = rested; frame < 8; frame++) {
+    walker = stepWalker(walker, world, {}, unevenFrame(frame));
+    expect(walker, label).toMatchObject({ grounded: true, feet: rested.feet });
+  }
+  return rested;
+}
+
+test('a walker that leans on a wall keeps its footing, and rests when the key is let go', () => {
+  const world = levelWorldOf(sculptable((x, y) => Math.min(y, 4 - x)).remesh());
+  let walker = walk(walkerAt(world, CENTRE, EAST), world, { forward: 1 }, 2);
+  for (let frame = 0; frame < 100; frame++) {
+    walker = stepWalker(walker, world, { forward: frame % 3 === 0 ? 1 : 0 }, unevenFrame(frame));
+    expect(walker.grounded, `frame ${frame}`).toBe(true);
+  }
+  expect(expectToRest(walker, world).feet.x).toBeCloseTo(3.6, 2);
+});
+
+test.each([60, 70, 80])('in a gully with sides of %d° a walker rests, can jump, and falls if it opens', (degrees) => {
+  const angle = (degrees * Math.PI) / 180;
+  const volume = sculptable((x, y) => (y + 8) * Math.cos(angle) - Math.abs(x) * Math.sin(angle));
+  const world = levelWorldOf(volume.remesh());
+  const rested = expectToRest(walkerAt(world, new Vector3(0.3, 0, 0.2), EAST), world);
+  expect(stepWalker(rested, world, { jump: true }, 0.25).feet.y).toBeGreaterThan(rested.feet.y + 0.8);
+  volume.dab('dig', rested.feet, 4);
+  expect(walk(rested, levelWorldOf(volume.remesh()), {}, 1).feet.y).toBeLessThan(rested.feet.y - 0.5);
+});
+
+test('wherever a seeded walk over broken ground stops, the walker comes to rest', () => {
+  const volume = sculptable(WORLDS.plain.densityAt);
+  for (let dab = 0; dab < 120; dab++) {
+    const centre = new Vector3(...[0, 1, 2].map((axis) => random(5, dab, axis) - 0.5)).multiply(new Vector3(20, 5, 20));
+    volume.dab(dab % 2 ? 'add' : 'dig', centre.setY(centre.y + 2), 1.5 + random(5, dab, 3));
+  }
+  const world = WORLDS.plain.worldOf(volume.remesh());
+  for (let stop = 0; stop < 40; stop++) {
+    const chance = (what) => random(6, stop, what);
+    const dropped = walkerAt(world, new Vector3(16 * chance(0) - 8, 6 * chance(1), 16 * chance(2) - 8), EAST);
+    const walked = walk(turnWalker(dropped, world, 360 * chance(3), 0), world, { forward: 1 }, 1.5);
+    expectToRest(walked, world, `stop ${stop}`);
+  }
 });
 
 test('a fall at full speed, in slow frames, stops on a road with no thickness', async () => {
