@@ -1,7 +1,9 @@
 /** Every key, id and checksum is an xxh3-128, as 32 hexadecimal digits. */
+
 import { open } from 'node:fs/promises';
 import { createXXHash128, type IHasher } from 'hash-wasm';
-import { bytesOf, isTypedArray } from './values.ts';
+import { bytesOf } from '../data/bytes.ts';
+import { isTypedArray } from './values.ts';
 
 export const HASH_LENGTH = 32;
 

@@ -1,4 +1,5 @@
 /** A stage's result is a tree of objects, arrays and maps whose bulk lies in typed arrays. */
+import { bytesOf } from '../data/bytes.ts';
 
 export type TypedArray = Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 
@@ -8,9 +9,6 @@ export const isShared = (array: TypedArray): boolean => array.buffer instanceof 
 
 /** Shared arrays that a stage on this thread wrote itself, and which are therefore not yet checked. */
 export const writtenInPlace = new WeakSet<TypedArray>();
-
-export const bytesOf = (array: TypedArray): Uint8Array =>
-  new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 
 export function forEachLeaf(value: unknown, visit: (leaf: unknown) => void): void {
   if (typeof value !== 'object' || value === null || isTypedArray(value)) visit(value);

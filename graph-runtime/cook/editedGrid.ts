@@ -3,12 +3,13 @@
  * edit changes no id beyond its own box. A block starts from the latest earlier state of itself that is still in
  * memory, so the thousandth edit applies one edit and not a thousand. Where it starts cannot change the result.
  */
+
 import { hash, hashJson } from '../cache/hash.ts';
 import type { Entry } from '../cache/memoryCache.ts';
-import { bytesOf } from '../cache/values.ts';
 import type { Cancellation } from '../cancellation.ts';
 import { allInOrder, type Eventual, onceKnown } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
+import { bytesOf } from '../data/bytes.ts';
 import { clampWindow, sampleCount, type Window } from '../data/lattice.ts';
 import type { BlockValues } from '../data/parts.ts';
 import { type Pieces, pickPieces, pieceCount } from '../data/pieces.ts';

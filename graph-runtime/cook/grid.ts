@@ -105,32 +105,36 @@ export class Grid implements BlockMaker {
   }
 
   acquire(block: number, pins: Pins, cancellation: Cancellation): Eventual<Entry> {
-    const { cook, log } = this.node;
+    const { cook } = this.node;
     const key = this.blockId(block);
     const atHand = typeof key === 'string' && !cancellation.cancelled && !this.spec.checkpointed;
     const entry = atHand ? cook.store.memory.take(key) : undefined;
     if (!entry) return this.obtain(block, key, pins, cancellation);
-    if (!this.seen.has(block)) {
-      this.seen.add(block);
-      log.blocks.cached++;
-      log.addNotes(entry.notes);
-    }
+    if (this.isFirstUse(block)) this.report(entry, false);
     return pins.hold(entry);
+  }
+
+  private isFirstUse(block: number): boolean {
+    const before = this.seen.size;
+    return this.seen.add(block).size > before;
+  }
+
+  private report({ notes }: Entry, cooked: boolean): void {
+    if (!cooked) this.node.log.blocks.cached++;
+    this.node.log.addNotes(notes);
   }
 
   private async obtain(block: number, id: Eventual<string>, pins: Pins, cancellation: Cancellation): Promise<Entry> {
     const { cook, log } = this.node;
     const [key, planned] = [await id, await this.identify()];
-    const first = !this.seen.has(block);
-    this.seen.add(block);
+    const first = this.isFirstUse(block);
     let cooked = false;
     const order = this.order(planned, key, block, () => {
       cooked = true;
     });
     try {
       const entry = pins.hold(await cook.store.obtain(order, cancellation));
-      if (first && !cooked) log.blocks.cached++;
-      if (first) log.addNotes(entry.notes);
+      if (first) this.report(entry, cooked);
       if (this.spec.checkpointed && order.tier && order.save) await cook.store.ensureSaved(entry, order.tier);
       return entry;
     } catch (error) {

@@ -8,14 +8,14 @@ import { stage } from '../../graph-runtime/node/stage.ts';
 import { extensionOf } from './extension.ts';
 import { SOURCES } from './geometry/axes.ts';
 import { GEOMETRY_READERS } from './geometry/read/formats.ts';
-import { bytesOf, type ImportJob, readGeometry, unreadable } from './geometry/read/readGeometry.ts';
+import { type ImportJob, readGeometry, readWhole, unreadable } from './geometry/read/readGeometry.ts';
 
 const EXTENSIONS = Object.keys(GEOMETRY_READERS);
 
 const listSidecars = stage('importGeometry.sidecars', async (_inputs: object, file: InputFile) => {
   const { sidecarNames } = await import('./geometry/read/gltfFile.ts');
   try {
-    return { names: sidecarNames(bytesOf(file)) };
+    return { names: sidecarNames(readWhole(file)) };
   } catch (error) {
     throw unreadable(file, error);
   }

@@ -1,20 +1,8 @@
 import { countOf, type Geometry, OPEN_CURVE, pointsOf } from '../../graph-runtime/data/geometry.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { type StageContext, stage } from '../../graph-runtime/node/stage.ts';
 import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
-import {
-  alignMask,
-  planRoads,
-  type RoadArgs,
-  type RoadInputs,
-  roadMasks,
-  roadOutputs,
-  roadParams,
-  withSite,
-} from './planRoads.ts';
-import { reportRoads, roadCurves } from './roadCurves.ts';
-import { createSearch } from './search/createSearch.ts';
+import { alignMask, planRoads, type RoadJob, roadMasks, roadOutputs, roadParams, roadStage } from './planRoads.ts';
 import type { Site } from './site.ts';
 
 /** The waypoints of each road. A closed curve returns to its first, and loose points are taken in order. */
@@ -31,8 +19,7 @@ function itineraries(site: Site, through: Geometry): Stop[][] {
   return curves.map((points) => points.map(stopOf).filter(isNew)).filter((stops) => stops.length > 1);
 }
 
-function joinWaypoints(site: Site, places: Geometry, args: RoadArgs, context: StageContext) {
-  const search = createSearch(site, args, () => context.checkCancelled());
+function joinWaypoints({ site, search, places, args, context }: RoadJob) {
   const roads: Road[] = [];
   let cost = 0;
   for (const stops of itineraries(site, places)) {
@@ -42,13 +29,10 @@ function joinWaypoints(site: Site, places: Geometry, args: RoadArgs, context: St
     roads.push(layRoad(site, stops, routes, args, context));
   }
   if (roads.length === 0) context.warn('A road needs two waypoints in different places.');
-  reportRoads(roads, cost, context);
-  return { out: roadCurves(roads) };
+  return { roads, cost };
 }
 
-const find = stage('findRoad.find', (inputs: RoadInputs, args: RoadArgs, context) =>
-  withSite(inputs, args, (site) => joinWaypoints(site, inputs.places, args, context)),
-);
+const find = roadStage('findRoad.find', joinWaypoints);
 
 export const findRoad = defineNode({
   type: 'findRoad',

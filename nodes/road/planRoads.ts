@@ -6,10 +6,12 @@ import { sameLattice, wholeWindow } from '../../graph-runtime/data/lattice.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
 import type { Field, Lazy, Planner } from '../../graph-runtime/node/plan.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { blockStage, type FieldReader, type Stage } from '../../graph-runtime/node/stage.ts';
+import { blockStage, type FieldReader, type Stage, type StageContext, stage } from '../../graph-runtime/node/stage.ts';
 import { type Condition, conditionLayer, readOf } from '../erosion/conditions.ts';
 import { readSurface, withWater, workingLevel, workingSpacing } from '../water/working.ts';
-import type { Design } from './layRoad.ts';
+import type { Design, Road } from './layRoad.ts';
+import { reportRoads, roadCurves } from './roadCurves.ts';
+import { createSearch, type Search } from './search/createSearch.ts';
 import { createSite, type Site } from './site.ts';
 import { Spare } from './spare.ts';
 
@@ -91,22 +93,36 @@ export interface RoadArgs extends Design {
 
 const spareLayers = new Spare<Float32Array[]>();
 
-/** The site's arrays are written over once `use` has returned. */
-export async function withSite<Result>(inputs: RoadInputs, args: RoadArgs, use: (site: Site) => Result) {
-  const { ground, cost, avoid } = inputs;
+/** What a node's own way of joining places is given. The site's arrays are written over once it has returned. */
+export interface RoadJob {
+  readonly site: Site;
+  readonly search: Search;
+  readonly places: Geometry;
+  readonly args: RoadArgs;
+  readonly context: StageContext;
+}
+
+async function readSite({ ground, cost, avoid }: RoadInputs, args: RoadArgs): Promise<Site> {
   const spares = spareLayers.take() ?? [];
   const readMask = async (field: FieldReader | undefined) =>
     field && layerOf(await field.read(wholeWindow(field.lattice), ['mask'], undefined, spares), 'mask');
-  const site = createSite(ground.lattice, await readSurface(ground, spares), {
+  return createSite(ground.lattice, await readSurface(ground, spares), {
     bridge: args.bridgePenalty / 100,
     mask: args.costPenalty / 100,
     cost: await readMask(cost),
     avoid: await readMask(avoid),
   });
-  const result = use(site);
-  spareLayers.keep([site.heights, site.costs], 2 * site.costs.byteLength);
-  return result;
 }
+
+export const roadStage = (name: string, join: (job: RoadJob) => { roads: Road[]; cost: number }) =>
+  stage(name, async (inputs: RoadInputs, args: RoadArgs, context) => {
+    const site = await readSite(inputs, args);
+    const search = createSearch(site, args, () => context.checkCancelled());
+    const { roads, cost } = join({ site, search, places: inputs.places, args, context });
+    spareLayers.keep([site.heights, site.costs], 2 * site.costs.byteLength);
+    reportRoads(roads, cost, context);
+    return { out: roadCurves(roads) };
+  });
 
 /** Brings a mask onto the lattice of the ground. */
 export const alignMask = blockStage<{ in: Samples }, null>('road.mask', (_block, inputs) => ({

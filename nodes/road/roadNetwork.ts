@@ -1,21 +1,9 @@
-import { countOf, type Geometry } from '../../graph-runtime/data/geometry.ts';
+import { countOf } from '../../graph-runtime/data/geometry.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
-import { type StageContext, stage } from '../../graph-runtime/node/stage.ts';
 import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
-import {
-  alignMask,
-  planRoads,
-  type RoadArgs,
-  type RoadInputs,
-  roadMasks,
-  roadOutputs,
-  roadParams,
-  withSite,
-} from './planRoads.ts';
-import { reportRoads, roadCurves } from './roadCurves.ts';
-import { createSearch } from './search/createSearch.ts';
+import { alignMask, planRoads, type RoadJob, roadMasks, roadOutputs, roadParams, roadStage } from './planRoads.ts';
 import { Probe, type Site } from './site.ts';
 
 /** In metres. The search sets out from the ground, so a branch may leave only where the road is about on it. */
@@ -32,8 +20,7 @@ function addJunctions(junctions: Map<number, Stop>, site: Site, { stations, heig
 }
 
 /** Grows a tree from the first place, by the nearest place each time (Takahashi and Matsuyama, 1980). */
-function growTree(site: Site, places: Geometry, args: RoadArgs, context: StageContext) {
-  const search = createSearch(site, args, () => context.checkCancelled());
+function growTree({ site, search, places, args, context }: RoadJob) {
   const { positions } = places;
   const waiting = Array.from({ length: countOf(places, 'point') }, (_, point) => ({
     stop: stopAt(site, [positions[3 * point], positions[3 * point + 2]], `Place ${point}`),
@@ -60,13 +47,10 @@ function growTree(site: Site, places: Geometry, args: RoadArgs, context: StageCo
     added = road.stations.map(({ place }) => place);
   }
   if (roads.length === 0) context.warn('A network needs two places that are apart.');
-  reportRoads(roads, cost, context);
-  return { out: roadCurves(roads) };
+  return { roads, cost };
 }
 
-const connect = stage('roadNetwork.connect', (inputs: RoadInputs, args: RoadArgs, context) =>
-  withSite(inputs, args, (site) => growTree(site, inputs.places, args, context)),
-);
+const connect = roadStage('roadNetwork.connect', growTree);
 
 export const roadNetwork = defineNode({
   type: 'roadNetwork',

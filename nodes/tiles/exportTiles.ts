@@ -1,3 +1,4 @@
+import { tilingOf } from '../../graph-runtime/data/tiling.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { measureWindow } from './export/heightRange.ts';
@@ -6,7 +7,6 @@ import { checkTileParams, tileParams } from './export/params.ts';
 import { packPoints, splitPoints } from './export/points.ts';
 import { planTileSet } from './export/tileSet.ts';
 import { writeTile } from './export/writeTile.ts';
-import { tilingOf } from './tiling.ts';
 
 export const exportTiles = defineNode({
   type: 'exportTiles',

@@ -1,5 +1,6 @@
 import { inParallel } from '../../graph-runtime/concurrency.ts';
 import { clampWindow, growWindow, windowBounds } from '../../graph-runtime/data/lattice.ts';
+import { placeOf, tileWindow, tilingOf } from '../../graph-runtime/data/tiling.ts';
 import { checkLimit, limits } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { param } from '../../graph-runtime/node/param.ts';
@@ -11,7 +12,6 @@ import { copyBlock, cropField } from '../terrain/crop.ts';
 import { tileSizeParam } from './export/params.ts';
 import { cropToTile, dealObjects } from './perTile/ownership.ts';
 import { planStitch, stitch } from './perTile/stitch.ts';
-import { placeOf, tileWindow, tilingOf } from './tiling.ts';
 
 export const forEachTile = defineNode({
   type: 'forEachTile',

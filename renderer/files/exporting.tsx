@@ -13,7 +13,7 @@ import { getCatalogue } from '../state/engine.ts';
 import { type ExportRun, startExport, useExport } from '../state/exportRun.ts';
 import { getSetting } from '../state/settings.ts';
 import { toast } from '../state/toasts.ts';
-import { tiledNodes } from '../tiles/tiling.ts';
+import { tiledNodes } from '../tiles/tiles.ts';
 import { askConsent, needingConsent } from './consent.tsx';
 import { pickPath, workingFolder } from './pickPath.tsx';
 import './files.css';

@@ -1,12 +1,13 @@
 import { type KeyboardEvent, type MouseEvent, useCallback, useMemo, useRef } from 'react';
 import type { TileStatus } from '../../graph-runtime/cook/api.ts';
+import { coveredLattice, type Tiling } from '../../graph-runtime/data/tiling.ts';
 import type { Vector2 } from '../../graph-runtime/data/vector.ts';
 import { usePainting, useSize } from '../inspect/hooks.ts';
 import { drawSamples, fitted, toCanvas, toWorld } from '../inspect/layer/mapView.ts';
 import type { Overview } from '../inspect/layer/readLayer.ts';
 import { paletteOf, pictureOf } from '../inspect/layer/shading.ts';
 import { token, useTheme } from '../theme/theme.ts';
-import { type Tiling, tileAt, tileBounds } from './tiling.ts';
+import { tileBounds, tileUnder } from './tiles.ts';
 
 const RELIEF = paletteOf([
   [0, 0.16, 0.17, 0.18],
@@ -37,12 +38,9 @@ export function TileMap({ tiling, ground, statuses, chosen, pointed, onPoint, on
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const theme = useTheme();
-  const { lattice, columns, rows, tileSize } = tiling;
+  const { lattice, columns, rows } = tiling;
   // The last tiles may be padded beyond the field.
-  const view = useMemo(
-    () => fitted({ ...lattice, columns: columns * (tileSize - 1) + 1, rows: rows * (tileSize - 1) + 1 }, size),
-    [tiling, size],
-  );
+  const view = useMemo(() => fitted(coveredLattice(tiling), size), [tiling, size]);
   const picture = useMemo(() => {
     if (!ground) return undefined;
     const scale = { low: ground.low, high: ground.high, logarithmic: false };
@@ -84,7 +82,7 @@ export function TileMap({ tiling, ground, statuses, chosen, pointed, onPoint, on
   usePainting(canvas, size, paint);
 
   const under = ({ nativeEvent }: MouseEvent) =>
-    tileAt(tiling, ...toWorld(view, size, [nativeEvent.offsetX, nativeEvent.offsetY]));
+    tileUnder(tiling, ...toWorld(view, size, [nativeEvent.offsetX, nativeEvent.offsetY]));
 
   function onKeyDown(event: KeyboardEvent) {
     const moves: Record<string, Vector2> = {

@@ -1,5 +1,6 @@
 import { useCallback, useMemo, useState } from 'react';
 import type { TileReport } from '../../graph-runtime/cook/api.ts';
+import { type Tiling, tilingOf } from '../../graph-runtime/data/tiling.ts';
 import { type Graph, own } from '../../graph-runtime/document/types.ts';
 import { wiresOf } from '../../graph-runtime/document/wiring.ts';
 import { Button } from '../controls/Button.tsx';
@@ -19,7 +20,7 @@ import { attempt } from '../state/toasts.ts';
 import { useResult } from '../state/useResult.ts';
 import { previewTile } from './previewTile.ts';
 import { TileMap } from './TileMap.tsx';
-import { countByStatus, type Tiling, tileBounds, tiledNodes, tilingOf, timeLeftMs } from './tiling.ts';
+import { countByStatus, tileBounds, tiledNodes, timeLeftMs } from './tiles.ts';
 import '../inspect/inspect.css';
 import './tiles.css';
 
@@ -140,7 +141,7 @@ function Tiles({ node }: { node: string }) {
   const [clicked, setClicked] = useState<number>();
   if (!tiling) return <Unavailable loaded={loaded} hint={`Wire a height field to ${node}.`} />;
 
-  const { columns, rows, tileSize } = tiling;
+  const { columns, rows, cells } = tiling;
   const chosen = clicked !== undefined && clicked < columns * rows ? clicked : undefined;
   const [firstFailed] = Object.keys(tiles?.errors ?? {}).map(Number);
   const described = pointed ?? chosen ?? firstFailed;
@@ -154,7 +155,7 @@ function Tiles({ node }: { node: string }) {
       <div className="toolbar inspect-toolbar tiles-toolbar">
         <strong>{node}</strong>
         <span className="muted spacer">
-          {columns} × {rows} tiles of {tileSize}²
+          {columns} × {rows} tiles of {cells + 1}²
         </span>
         <ExportControls node={node} run={run} />
       </div>

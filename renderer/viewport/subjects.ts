@@ -5,7 +5,7 @@ import { outputKinds, placeAt, sourcesOf } from '../../graph-runtime/document/wi
 import type { NodeType } from '../../graph-runtime/node/defineNode.ts';
 import type { Catalogue } from '../../graph-runtime/node/registry.ts';
 import { type LookNodes, lookNodesOf } from './planet/look.ts';
-import { type Upstream, upstreamOf } from './upstream.ts';
+import { lineageOf, type Upstream } from './upstream.ts';
 
 export interface Subject {
   /** The node's path. */
@@ -65,7 +65,7 @@ function subjectIn(scope: Scope, path: readonly string[], name: string, role: Su
     slopeLimit: typeof slopeLimit === 'number' && slopeLimit > 0 ? slopeLimit : undefined,
     measuresSlope: type?.type === 'getSlope',
     look: role === 'main' ? lookNodesOf(scope, name) : undefined,
-    isFromVolume: [...upstreamOf(scope, name)].some(({ node }) => node.type === 'marchingCubes'),
+    isFromVolume: [...lineageOf(scope, name)].some(({ node }) => node.type === 'marchingCubes'),
   };
 }
 
@@ -92,7 +92,7 @@ const MOVING_FAMILIES = ['geometry', 'curve', 'scatter', 'roots'];
 
 /** A node and those behind it, nearest first, as far back as their places are the same as its own. */
 export function stillUpstreamOf(scope: Scope, name: string): Upstream[] {
-  const all = [...upstreamOf(scope, name)];
+  const all = [...lineageOf(scope, name)];
   const moves = ({ node }: Upstream) =>
     MOVING_FAMILIES.includes(scope.catalogue.find(node.type, node.version)?.family ?? '');
   return all.some(moves) ? all.slice(0, all.findIndex(moves)) : all;

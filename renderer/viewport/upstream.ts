@@ -15,7 +15,7 @@ const pathOf = ({ outer }: Scope, name: string): string =>
  * A node and those that its data came through, nearest first, in and out of subnets. Only first inputs are followed,
  * since the others are consulted and not passed on. Bypassed nodes are left out.
  */
-export function* upstreamOf(start: Scope, name: string): Iterable<Upstream> {
+export function* lineageOf(start: Scope, name: string): Iterable<Upstream> {
   const waiting: [Scope, string][] = [[start, name]];
   const seen = new Set<string>();
   for (const [scope, wire] of waiting) {

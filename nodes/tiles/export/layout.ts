@@ -1,10 +1,10 @@
 /** Decides which files a tile has, and what they are called. It is the same for every tile of a map. */
 import { type FieldInfo, missingLayer } from '../../../graph-runtime/data/field.ts';
+import { coveredLattice, placeOf, sizesThatDivide, type Tiling, tilingOf } from '../../../graph-runtime/data/tiling.ts';
 import { pickNames } from '../../attribute/namePattern.ts';
 import { fileNamePart } from '../../file/extension.ts';
 import { sizeProblem } from '../../file/raster/write/engineSizes.ts';
 import type { Target } from '../../file/target.ts';
-import { coveredLattice, placeOf, sizesThatDivide, type Tiling, tilingOf } from '../tiling.ts';
 import type { TileParams } from './params.ts';
 
 export const HOLE = 'hole';

@@ -2,10 +2,10 @@
 import type { Attribute } from '../../../graph-runtime/data/attribute.ts';
 import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { windowBounds } from '../../../graph-runtime/data/lattice.ts';
+import { coveredLattice, type Tiling, tileAt, tileWindow } from '../../../graph-runtime/data/tiling.ts';
 import { hashInts } from '../../../graph-runtime/maths/random.ts';
 import type { Lazy, Planner } from '../../../graph-runtime/node/plan.ts';
 import { stage } from '../../../graph-runtime/node/stage.ts';
-import { coveredLattice, type Tiling, tileAt, tileWindow } from '../tiling.ts';
 
 /** Per point: position, rotation (x, y, z, w) and scale. */
 export const STRIDE = 10;

@@ -1,12 +1,12 @@
 /** Describes an export to the runtime, which schedules its tiles and keeps its manifest true. */
 import type { Geometry } from '../../../graph-runtime/data/geometry.ts';
+import { stripRank, tileWindow } from '../../../graph-runtime/data/tiling.ts';
 import type { Vector2 } from '../../../graph-runtime/data/vector.ts';
 import type { Field, Lazy } from '../../../graph-runtime/node/plan.ts';
 import type { TileSet, Writer } from '../../../graph-runtime/node/writer.ts';
 import { rangeOf } from '../../attribute/remapping.ts';
 import { extensionOf, withoutExtension } from '../../file/extension.ts';
 import { RASTER_WRITERS } from '../../file/raster/write/formats.ts';
-import { stripRank, tileWindow } from '../tiling.ts';
 import { describeMisfit, estimateRange, fitsIn, heightsIn } from './heightRange.ts';
 import { fileOfTile, filePatterns, HOLE, inFolder, manifestPath, numbersOf, type TileLayout } from './layout.ts';
 import { mapManifest } from './manifest.ts';

@@ -2,12 +2,12 @@
 import { layerOf } from '../../../graph-runtime/data/field.ts';
 import { sampleCount, windowBounds, xAt, zAt } from '../../../graph-runtime/data/lattice.ts';
 import { resampleValues } from '../../../graph-runtime/data/sampling.ts';
+import { placeOf, type Tiling, tileWindow } from '../../../graph-runtime/data/tiling.ts';
 import type { Bounds } from '../../../graph-runtime/data/vector.ts';
 import { smoothstep } from '../../../graph-runtime/maths/interpolate.ts';
 import type { Field, Patch, Planner } from '../../../graph-runtime/node/plan.ts';
 import { type Block, blockStage } from '../../../graph-runtime/node/stage.ts';
 import { eachLayer, layerAs, VALUE } from '../../terrain/layers.ts';
-import { placeOf, type Tiling, tileWindow } from '../tiling.ts';
 
 interface Seams {
   readonly tiling: Tiling;

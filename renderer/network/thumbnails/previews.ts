@@ -5,12 +5,14 @@
  * work, and when one preview takes too long. A node that took too long, and what it feeds, wait until the user has had
  * it cooked.
  */
+
 import { create } from 'zustand';
 import { levelThatFits } from '../../../graph-runtime/data/lattice.ts';
 import { own } from '../../../graph-runtime/document/types.ts';
-import { sourcesOf, splitWire } from '../../../graph-runtime/document/wiring.ts';
+import { splitWire } from '../../../graph-runtime/document/wiring.ts';
+import { upstreamOf } from '../../inspect/inspected.ts';
 import { useCook } from '../../state/cook.ts';
-import { currentGraph, pathOf, useDocument } from '../../state/document.ts';
+import { useDocument } from '../../state/document.ts';
 import { isSuperseded, openRemoteCook, type RemoteCook, type RemoteResult } from '../../state/remoteCook.ts';
 import { drawField, drawGeometry, PICTURED_LAYERS } from './pictures.ts';
 import { summariseField, summariseGeometry } from './summaries.ts';
@@ -69,18 +71,10 @@ async function makePreview(cook: RemoteCook, target: string): Promise<Preview> {
 const isCooked = (path: string): boolean =>
   ['cooked', 'cached'].includes(own(useCook.getState().reports, path)?.status ?? '');
 
-/** A node of the current graph and everything that feeds it, by path. */
-function upstreamOf(target: string): string[] {
-  const names = new Set([splitWire(target.slice(target.lastIndexOf('/') + 1)).node]);
-  for (const name of names) {
-    const node = own(currentGraph().nodes, name);
-    for (const source of node ? sourcesOf(node) : []) names.add(source);
-  }
-  return [...names].map((name) => pathOf(name));
-}
+const needsOf = (target: string): string[] => upstreamOf(useDocument.getState().document, splitWire(target).node);
 
 const isAffordable = (target: string): boolean =>
-  tooSlow.size === 0 || upstreamOf(target).every((path) => !tooSlow.has(path) || isCooked(path));
+  tooSlow.size === 0 || needsOf(target).every((path) => !tooSlow.has(path) || isCooked(path));
 
 function stop(): void {
   running?.close();
@@ -93,7 +87,7 @@ async function makePreviews(): Promise<void> {
   // Upstream first, so that a slow node is found before those that it feeds are tried.
   const waiting = [...new Set([...asked, ...watched])]
     .filter((target) => !settled.has(target))
-    .map((target) => ({ target, depth: upstreamOf(target).length }))
+    .map((target) => ({ target, depth: needsOf(target).length }))
     .sort((a, b) => a.depth - b.depth);
   asked.clear();
   for (const { target } of waiting.filter(({ target }) => !isAffordable(target))) show(target, undefined);

@@ -5,7 +5,7 @@ import type { Scope } from '../../../graph-runtime/document/params.ts';
 import type { Json } from '../../../graph-runtime/document/types.ts';
 import type { Catalogue } from '../../../graph-runtime/node/registry.ts';
 import type { RemoteCook } from '../../state/remoteCook.ts';
-import { upstreamOf } from '../upstream.ts';
+import { lineageOf } from '../upstream.ts';
 
 export const LOOK_TYPES = ['planet', 'groundColour', 'ocean', 'atmosphere', 'clouds'] as const;
 export type LookType = (typeof LOOK_TYPES)[number];
@@ -27,7 +27,7 @@ export type LookNodes = Partial<Record<LookType, string>>;
 
 /** Of two nodes of a type, the one further downstream counts. */
 export function lookNodesOf(scope: Scope, name: string): LookNodes | undefined {
-  const found = [...upstreamOf(scope, name)].filter(({ node }) => LOOK_TYPES.includes(node.type as LookType));
+  const found = [...lineageOf(scope, name)].filter(({ node }) => LOOK_TYPES.includes(node.type as LookType));
   return found.length > 0 ? Object.fromEntries(found.reverse().map(({ node, path }) => [node.type, path])) : undefined;
 }
 

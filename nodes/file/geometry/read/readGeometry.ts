@@ -23,7 +23,7 @@ export interface ImportJob {
   readonly system: string;
 }
 
-export function bytesOf({ path, size }: InputFile): Buffer {
+export function readWhole({ path, size }: InputFile): Buffer {
   checkLimit(size, 2 ** 31 - 1, 'bytes', 'Simplify or split the file.');
   return readFileSync(path);
 }
@@ -95,7 +95,7 @@ export async function readGeometry(job: ImportJob, context: StageContext, bytes?
   const warn = (message: string): void => context.warn(`"${file.name}" ${message}`);
   try {
     const extension = extensionOf(file.name);
-    const content = bytes ?? bytesOf(file);
+    const content = bytes ?? readWhole(file);
     checkSignature(content, extension);
     const read = await GEOMETRY_READERS[extension]();
     const contents = await read(content, {
@@ -107,7 +107,7 @@ export async function readGeometry(job: ImportJob, context: StageContext, bytes?
       sidecar(name) {
         const found = job.sidecars.find((sidecar) => sidecar.name === name);
         if (!found) throw new Error(`its data is in "${name}", which is not beside it.`);
-        return bytesOf(found.file);
+        return readWhole(found.file);
       },
     });
     const geometry = withFiniteValues(await intoWorld(contents, job, warn), warn);

@@ -1,5 +1,7 @@
 /** The binary form of FBX 7.4: a tree of named records, each with a list of typed values. */
+
 import { deflateSync } from 'node:zlib';
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import { checkLimit } from '../../../../graph-runtime/limits.ts';
 
 export const FBX_VERSION = 7400;
@@ -26,10 +28,8 @@ const FOOTER_ID = Buffer.from('fabcab09d0c8d466b176fb831cf7267e', 'hex');
 const FOOTER_END = Buffer.from('f85a8c6adef5d97eece90ce3758f290b', 'hex');
 const END_OF_LIST = Buffer.alloc(13);
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
-  Buffer.from(buffer, byteOffset, byteLength);
-const counts = (...numbers: number[]): Buffer => bytesOf(Uint32Array.from(numbers));
-const typed = (type: string, ...parts: Buffer[]): Buffer => Buffer.concat([Buffer.from(type), ...parts]);
+const counts = (...numbers: number[]): Uint8Array => bytesOf(Uint32Array.from(numbers));
+const typed = (type: string, ...parts: Uint8Array[]): Buffer => Buffer.concat([Buffer.from(type), ...parts]);
 
 function encodeValue(value: Value): Buffer {
   if (typeof value === 'boolean') return typed('C', Buffer.of(Number(value)));

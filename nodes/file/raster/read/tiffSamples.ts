@@ -1,4 +1,5 @@
 /** From the unpacked bytes of a strip or tile to its numbers: byte order, predictors and odd depths. */
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import { ARRAYS, areFloats, type Numbers, numbersOf, type SampleType, unpackBits } from './bytes.ts';
 import { damaged } from './raster.ts';
 
@@ -77,7 +78,7 @@ export function tiffSamples(bytes: Uint8Array, rows: number, layout: SampleLayou
     throw damaged('its big-endian floats were scrambled by predictor 3 when it was written');
   }
   if (predictor === PREDICTOR.horizontal) {
-    undoDifferences(new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength), layout);
+    undoDifferences(bytesOf(numbers), layout);
   }
   return isHalf(layout) ? Float32Array.from(numbers, halfToFloat) : numbers;
 }

@@ -2,8 +2,8 @@
  * A zlib stream (RFC 1950 and 1951) of Huffman codes and runs. Filtered terrain is noise and flat patches, in which a
  * search for other matches finds little at many times the cost. Unlike Node's zlib, it gives the same bytes everywhere.
  */
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import { loadKernel } from '../../../kernels/loadKernel.ts';
-import { bytesOf } from './rows.ts';
 
 interface DeflateKernel {
   tokenise(data: number, length: number, distance: number, tokens: number, counts: number): number;

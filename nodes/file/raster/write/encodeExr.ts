@@ -1,5 +1,6 @@
 /** An uncompressed float32 OpenEXR scan-line image: one channel `Y`, or the same value in `R`, `G` and `B`. */
-import { bytesOf, type RasterEncoder } from './rows.ts';
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
+import type { RasterEncoder } from './rows.ts';
 
 const MAGIC = 20000630;
 const FLOAT = 2;

@@ -1,9 +1,11 @@
 /** Streams a PNG. */
+
 import { crc32 } from 'node:zlib';
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import { RunDeflater } from './deflateRuns.ts';
 import { pixelKernel } from './pixelKernel.ts';
 import { quantise } from './quantise.ts';
-import { bytesOf, mapStrips, type RasterEncoder, type Strips } from './rows.ts';
+import { mapStrips, type RasterEncoder, type Strips } from './rows.ts';
 
 export interface PngShape {
   readonly columns: number;

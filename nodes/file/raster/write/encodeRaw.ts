@@ -1,5 +1,6 @@
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import { quantise } from './quantise.ts';
-import { bytesOf, mapStrips, type RasterEncoder } from './rows.ts';
+import { mapStrips, type RasterEncoder } from './rows.ts';
 
 export const encodeRaw16: RasterEncoder = (strips, { range }) =>
   mapStrips(strips, (values) => bytesOf(quantise(values, range)));

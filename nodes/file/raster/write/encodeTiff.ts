@@ -1,7 +1,8 @@
 /** An uncompressed float32 GeoTIFF. The directory comes first and every size is known, so the file streams. */
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import type { Georeference } from '../../../../graph-runtime/data/field.ts';
 import { GEO_KEY, RASTER_TYPE, TAG } from '../tiffTags.ts';
-import { bytesOf, type RasterEncoder, type RasterInfo } from './rows.ts';
+import type { RasterEncoder, RasterInfo } from './rows.ts';
 
 type Entry = readonly [tag: number, values: string | Uint16Array | Uint32Array | Float64Array | BigUint64Array];
 

@@ -1,11 +1,11 @@
 /** Layers as the 8-bit pixels of masks, splat maps, colour maps and normal maps. Channels are interleaved. */
+import { bytesOf } from '../../../../graph-runtime/data/bytes.ts';
 import type { Vector2 } from '../../../../graph-runtime/data/vector.ts';
 import { hypot } from '../../../../graph-runtime/maths/elementary.ts';
 import { clamp } from '../../../../graph-runtime/maths/interpolate.ts';
 import { toSrgb } from '../../srgb.ts';
 import type { Target } from '../../target.ts';
 import { pixelKernel } from './pixelKernel.ts';
-import { bytesOf } from './rows.ts';
 
 /** `up` is the OpenGL convention, where green points north, and `down` the DirectX one. */
 export type Green = 'up' | 'down';

@@ -20,10 +20,6 @@ export interface RasterInfo {
 export type RasterEncoder = (strips: Strips<Float32Array>, info: RasterInfo) => AsyncIterable<Uint8Array>;
 
 /** Little-endian, as is every machine that Node runs Talus on. */
-export function bytesOf(values: ArrayBufferView): Uint8Array {
-  return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-}
-
 export async function* mapStrips<From, To>(strips: Strips<From>, convert: (strip: From) => To): AsyncIterable<To> {
   for await (const strip of strips) yield convert(strip);
 }

@@ -1,6 +1,7 @@
 /** Cuts a lattice into tiles that share their edge samples. Tile = row * columns + column, from the north-west. */
-import { type Lattice, type Window, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
-import { checkLimit } from '../../graph-runtime/limits.ts';
+
+import { checkLimit } from '../limits.ts';
+import { type Lattice, type Window, xAt, zAt } from './lattice.ts';
 
 const MOST_TILES = 1_000_000;
 
