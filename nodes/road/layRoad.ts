@@ -5,9 +5,9 @@ import { clamp } from '../../graph-runtime/maths/interpolate.ts';
 import type { StageContext } from '../../graph-runtime/node/stage.ts';
 import { figure, placeName, placeOf, sampleNearest } from '../water/working.ts';
 import { chooseLinks } from './alignment/chooseLinks.ts';
+import { crossingsOf } from './alignment/crossings.ts';
 import { type Corner, gatesAlong } from './alignment/gates.ts';
 import { type Profile, profileOf, reachablePins } from './alignment/profile.ts';
-import { selfCrossing } from './alignment/selfCrossing.ts';
 import { banksAlong, type Station, stationsAlong } from './alignment/stations.ts';
 import type { Route, Rules, Search } from './search/createSearch.ts';
 import { type Leg, leastGrade } from './search/leastGrade.ts';
@@ -99,7 +99,7 @@ function warnOfCrampedTurns({ lattice }: Site, stations: readonly Station[], con
   const { min, max } = windowBounds(lattice);
   const beyond = ({ place: [x, z] }: Station): number => Math.max(min[0] - x, x - max[0], min[2] - z, z - max[2]);
   const faults = {
-    'crosses itself': selfCrossing(stations),
+    'crosses itself': crossingsOf([stations]).next().value?.near,
     'leaves the field': stations.find((station) => beyond(station) > lattice.spacingX)?.place,
   };
   for (const [fault, place] of Object.entries(faults)) {

@@ -1,7 +1,11 @@
 import { countOf } from '../../graph-runtime/data/geometry.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
+import { lerp } from '../../graph-runtime/maths/interpolate.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
+import type { StageContext } from '../../graph-runtime/node/stage.ts';
+import { figure, placeName } from '../water/working.ts';
+import { crossingsOf, type Passage } from './alignment/crossings.ts';
 import { layRoad, type Road, requireRoute, type Stop, stopAt } from './layRoad.ts';
 import { alignMask, planRoads, type RoadJob, roadMasks, roadOutputs, roadParams, roadStage } from './planRoads.ts';
 import { Probe, type Site } from './site.ts';
@@ -16,6 +20,19 @@ function addJunctions(junctions: Map<number, Stop>, site: Site, { stations, heig
     const isOnGround = !bridge[index] && Math.abs(heights[index] - site.heights[sample]) <= GREATEST_STEP;
     if (pin === undefined && (!isOnGround || junctions.has(sample))) continue;
     junctions.set(sample, { name: 'The junction', place, sample, height: Math.fround(heights[index]) });
+  }
+}
+
+/** A branch knows the other roads only as places to set out from, so it may cross one in a cutting or on a bank. */
+function warnOfUnevenCrossings(roads: readonly Road[], context: StageContext): void {
+  const heightAt = ({ road, station, share }: Passage): number =>
+    lerp(roads[road].heights[station], roads[road].heights[station + 1], share);
+  for (const { near, passages } of crossingsOf(roads.map(({ stations }) => stations))) {
+    const [one, other] = passages;
+    const isBridged = passages.some(({ road, station }) => roads[road].bridge[station]);
+    const step = Math.abs(heightAt(one) - heightAt(other));
+    if (one.road === other.road || isBridged || step <= GREATEST_STEP) continue;
+    context.warn(`Two roads cross at ${placeName(near)}, one ${figure(step)} m above the other. Add a place there.`);
   }
 }
 
@@ -47,6 +64,7 @@ function growTree({ site, search, places, args, context }: RoadJob) {
     added = road.stations.map(({ place }) => place);
   }
   if (roads.length === 0) context.warn('A network needs two places that are apart.');
+  warnOfUnevenCrossings(roads, context);
   return { roads, cost };
 }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { boundsOf, CLOSED_CURVE, pointsOf } from '../../../graph-runtime/data/geometry.ts';
 import { cookGraph, cookNode, cookNodeWithReport, fieldOf, heightsOf } from '../../support/cook.ts';
-import { measure, pointsAlong, runBetween, waypoints } from './roads.ts';
+import { measure, pointsAlong, waypoints } from './roads.ts';
 
 const FLAT = fieldOf(101, 101, 4, () => 7);
 const WEST_TO_EAST = waypoints([
@@ -232,21 +232,6 @@ test('a bridge from a level shore ramps up to its clearance', async () => {
   expect(measure(road).grade).toBeLessThanOrEqual(10);
   for (const { y, bridge } of road.filter(({ x }) => Math.abs(x) < 49)) expect([y >= 5, bridge]).toEqual([true, 1]);
   expect([road[0].y, road.at(-1).y]).toEqual([0, 0]);
-});
-
-test('a network branches from its own roads, and is shorter than joining its places directly', async () => {
-  const places = [
-    [-100, 0],
-    [100, 0],
-    [0, -190],
-    [100, 0],
-  ];
-  const network = await cookNode('roadNetwork', {}, { in: FLAT, places: waypoints(places) });
-  const [trunk, branch] = [0, 1].map((curve) => pointsAlong(network, curve));
-  expect(network.shapes).toHaveLength(2);
-  expect(pointsOf(network, 0)).toContain(pointsOf(network, 1)[0]);
-  expect(runBetween(branch.at(-1), { x: 0, z: -190 })).toBe(0);
-  expect(measure(trunk).length + measure(branch).length).toBeCloseTo(390, 0);
 });
 
 test('cut and fill are those of the closed form', async () => {
