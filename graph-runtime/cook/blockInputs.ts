@@ -1,4 +1,5 @@
 /** For each way that a block stage can read an input: what it adds to a block's key, and what the block's job gets. */
+
 import type { Cancellation } from '../cancellation.ts';
 import { allInOrder, allKnown, type Eventual, onceKnown } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow } from '../data/blocks.ts';
@@ -13,11 +14,13 @@ import {
   windowCovering,
 } from '../data/lattice.ts';
 import type { Pieces } from '../data/pieces.ts';
+import { overlapOf } from '../data/sampling.ts';
 import type { FieldRead, Margin, PatchesRead, PiecesRead } from '../node/plan.ts';
-import { binPieces } from '../workers/binPieces.ts';
+import { type BinShare, binPieces } from '../workers/binPieces.ts';
 import type { JobInput } from '../workers/job.ts';
 import { blocksReading } from './blocksReading.ts';
 import type { NodeContext } from './context.ts';
+import { inCellsOrBlocks } from './keyWindows.ts';
 import type { LazyField } from './lazyField.ts';
 import { LazyValue, StageCall } from './stageCall.ts';
 import type { Pins } from './store.ts';
@@ -30,7 +33,8 @@ export interface BlockInput {
     /** What holds for every block. It says all about those that no piece reaches. */
     readonly shared: unknown;
     readonly reached: ReadonlySet<number>;
-    idAt(block: number): Eventual<string>;
+    /** Stands for the rest of what a window of the stage depends on. It is empty where no piece reaches. */
+    changesIn(window: Window): Eventual<string>;
   };
   open(block: number, pins: Pins, cancellation: Cancellation): Promise<JobInput>;
 }
@@ -66,20 +70,21 @@ async function fieldInput(node: NodeContext, read: FieldRead, grid: BlockGrid, l
     return { window: resampled ? clampWindow(field.lattice, window) : window, wanted };
   };
   const { id, local } = await field.identify();
-  const windowsAt = (block: number) => windowsFor(blockWindow(grid, block));
   // `from` is code and cannot be hashed; what it makes of the whole lattice stands for it.
   const shared = [field.lattice, margin, outside, from?.(windowBounds(lattice))];
-  const idAt = (block: number): Eventual<string> => field.windowId(windowsAt(block).window);
   const locality = local ? await field.locality() : undefined;
   return {
     id: [id, shared],
     local: locality && {
       shared: [locality.base, shared],
       reached: blocksReading(grid, (own) => windowsFor(own).window, source, locality.reached),
-      idAt,
+      changesIn: (own) =>
+        onceKnown(field.windowId(inCellsOrBlocks(source, windowsFor(own).window)), (found) =>
+          found === locality.untouched ? '' : found,
+        ),
     },
     async open(block, pins, cancellation) {
-      const { window, wanted } = windowsAt(block);
+      const { window, wanted } = windowsFor(blockWindow(grid, block));
       const blocks = blocksTouching(source, window);
       const values = await field.acquire(field.layers, blocks, pins, cancellation);
       const assembly = {
@@ -100,10 +105,15 @@ async function piecesInput(node: NodeContext, read: PiecesRead, grid: BlockGrid)
   const margin = marginOn(grid.lattice, read.margin);
   const call = new StageCall(node, binPieces.name, { pieces }, { grid, margin });
   const bins = new LazyValue(call, 'bins');
-  const ids = await new LazyValue<Record<number, string>>(call, 'ids').peek();
+  const shares = await new LazyValue<Record<number, BinShare>>(call, 'shares').peek();
+  const changesIn = (window: Window): string =>
+    blocksTouching(grid, window)
+      .filter((block) => shares[block] && overlapOf(shares[block].reach, window))
+      .map((block) => `${block}:${shares[block].id}`)
+      .join();
   return {
     id: [await pieces.id(), margin],
-    local: { shared: margin, reached: new Set(Object.keys(ids).map(Number)), idAt: (block) => ids[block] ?? '' },
+    local: { shared: margin, reached: new Set(Object.keys(shares).map(Number)), changesIn },
     async open(block, pins, cancellation) {
       const [all, binned] = await allInOrder([pieces.open(pins, cancellation), bins.open(pins, cancellation)]);
       return { kind: 'pieces', pieces: all, bins: binned, block };
@@ -130,16 +140,20 @@ async function patchesInput(
     block: number,
     use: (input: BlockInput, index: number) => Promise<Result>,
   ): Promise<Result[]> => allInOrder((byBlock.get(block) ?? []).map((index) => use(inputs[index], index)));
-  const idAt = async (block: number): Promise<string> =>
-    JSON.stringify(
-      await eachAt(block, async ({ id, local }, index) => [
+  async function changesIn(window: Window): Promise<string> {
+    const changes = blocksTouching(grid, window).map((block) =>
+      eachAt(block, async ({ id, local }, index) => [
+        block,
         index,
-        local ? [local.shared, await local.idAt(block)] : id,
+        local ? [local.shared, await local.changesIn(blockWindow(grid, block))] : id,
       ]),
     );
+    const all = (await allInOrder(changes)).flat();
+    return all.length > 0 ? JSON.stringify(all) : '';
+  }
   return {
     id: inputs.map(({ id }, index) => [id, patches[index].bounds]),
-    local: { shared: null, reached: new Set(byBlock.keys()), idAt },
+    local: { shared: null, reached: new Set(byBlock.keys()), changesIn },
     async open(block, pins, cancellation) {
       const items = await eachAt(block, async (input, index): Promise<JobInput> => {
         const place = { kind: 'value', identity: `patch${index}`, value: index } as const;
@@ -154,7 +168,10 @@ function listInput(items: readonly BlockInput[]): BlockInput {
   const local = {
     shared: items.map((item) => (item.local ? item.local.shared : item.id)),
     reached: new Set(items.flatMap((item) => [...(item.local?.reached ?? [])])),
-    idAt: (block: number) => onceKnown(allKnown(items.map((item) => item.local?.idAt(block))), (ids) => ids.join()),
+    changesIn: (window: Window) =>
+      onceKnown(allKnown(items.map((item) => item.local?.changesIn(window) ?? '')), (changes) =>
+        changes.some(Boolean) ? `(${changes.join(';')})` : '',
+      ),
   };
   return {
     id: items.map((item) => item.id),

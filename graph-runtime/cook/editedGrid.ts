@@ -73,10 +73,6 @@ export class EditedGrid implements BlockMaker {
     return this.identity;
   }
 
-  async blockId(block: number): Promise<string> {
-    return (await this.keyOf(block)) ?? this.before.blockIds([block]);
-  }
-
   windowId(window: Window): Eventual<string> {
     return this.idOf(this.trailOf(clampWindow(this.blocks.lattice, window), this.count));
   }

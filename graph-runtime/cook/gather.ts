@@ -1,48 +1,61 @@
-/** Lends blocks to a running stage, and keeps a trace of which it read, so that only those need enter its key. */
-import { hashJson } from '../cache/hash.ts';
+/** Lends blocks to a running stage, and keeps a trace of what it read, so that only that need enter its key. */
+
+import { hash } from '../cache/hash.ts';
 import { Cancellation } from '../cancellation.ts';
-import { allInOrder } from '../concurrency.ts';
-import type { Loan } from '../workers/job.ts';
+import { allKnown } from '../concurrency.ts';
+import { blockGrid, blockWindow } from '../data/blocks.ts';
+import type { Borrowing, Loan } from '../workers/job.ts';
+import type { CookContext } from './context.ts';
+import { windowName, windowNamed } from './keyWindows.ts';
 import type { LazyField } from './lazyField.ts';
 import { Pins, type Store } from './store.ts';
 
-/** The blocks read from each layer of each field. */
-export type Trace = readonly (readonly [reader: number, layer: string, blocks: readonly number[]])[];
+/** The windows read from each layer of each field. */
+export type Trace = readonly (readonly [reader: number, layer: string, windows: readonly string[]])[];
+
+/** A stage that reads more windows of a layer than this is traced by the blocks under the rest. */
+const MOST_WINDOWS = 256;
 
 export async function hashTrace(base: string, trace: Trace, fields: readonly LazyField[]): Promise<string> {
-  const ids = trace.map(([reader, layer, blocks]) => fields[reader].select([layer]).blockIds(blocks));
-  return hashJson([base, trace, await allInOrder(ids)]);
+  const ids = trace.flatMap(([reader, layer, windows]) => {
+    const field = fields[reader].select([layer]);
+    return windows.map((name) => field.windowId(windowNamed(name)));
+  });
+  return hash(JSON.stringify([base, trace, await allKnown(ids)]));
 }
 
 export class Gather {
   private readonly store: Store;
+  private readonly blockSize: number;
   private readonly fields: readonly LazyField[];
   private readonly cancellation = new Cancellation();
   private readonly loans = new Map<number, Pins>();
-  private readonly read: Map<string, Set<number>>[];
+  private readonly read: Map<string, Set<string>>[];
   private loansMade = 0;
   private ended = false;
   private failure: Error | undefined;
 
-  constructor(store: Store, fields: readonly LazyField[], job: Cancellation) {
+  constructor({ store, blockSize }: CookContext, fields: readonly LazyField[], job: Cancellation) {
     this.store = store;
+    this.blockSize = blockSize;
     this.fields = fields;
     this.read = fields.map(() => new Map());
     job.listen(() => this.cancellation.cancel());
   }
 
-  readonly borrow = async (reader: number, layers: readonly string[], blocks: readonly number[]): Promise<Loan> => {
+  readonly borrow = async ({ reader, layers, block, window }: Borrowing): Promise<Loan> => {
+    const field = this.fields[reader];
     for (const layer of layers) {
       const read = this.read[reader].get(layer) ?? new Set();
-      for (const block of blocks) read.add(block);
-      this.read[reader].set(layer, read);
+      const whole = () => blockWindow(blockGrid(field.lattice, this.blockSize), block);
+      this.read[reader].set(layer, read.add(windowName(read.size < MOST_WINDOWS ? window : whole())));
     }
     const pins = new Pins(this.store.memory);
     try {
-      const values = await this.fields[reader].acquire(layers, blocks, pins, this.cancellation);
+      const values = await field.acquire(layers, [block], pins, this.cancellation);
       this.cancellation.throwIfCancelled();
       this.loans.set(++this.loansMade, pins);
-      return { loan: this.loansMade, blocks: values };
+      return { loan: this.loansMade, values: values.flat() };
     } catch (error) {
       pins.release();
       if (!this.ended) this.failure ??= error as Error;
@@ -65,9 +78,7 @@ export class Gather {
 
   get trace(): Trace {
     return this.read.flatMap((layers, reader) =>
-      [...layers.keys()]
-        .sort()
-        .map((layer) => [reader, layer, [...(layers.get(layer) ?? [])].sort((a, b) => a - b)] as const),
+      [...layers.keys()].sort().map((layer) => [reader, layer, [...(layers.get(layer) ?? [])].sort()] as const),
     );
   }
 }

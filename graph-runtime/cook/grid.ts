@@ -1,18 +1,21 @@
 /**
  * One block stage at one level. Its blocks' keys are the grid's id and a number, unless pieces upstream reach
- * them: such a key is hashed from just the input blocks and pieces that reach it. So an edit changes only the keys near
- * it, and the rest of a large world costs no hashing.
+ * them: such a key is hashed from just the windows of its inputs that it reads, and so on up to the pieces. So an edit
+ * changes only the keys within the sum of the margins, and the rest of a large world costs no hashing.
  */
+
 import { hash, hashJson } from '../cache/hash.ts';
 import type { Entry, Notes } from '../cache/memoryCache.ts';
 import type { Cancellation } from '../cancellation.ts';
-import { allInOrder, type Eventual, onceKnown } from '../concurrency.ts';
+import { allKnown, type Eventual, onceKnown } from '../concurrency.ts';
 import { type BlockGrid, blockGrid, blocksTouching, blockWindow, gridOfSide } from '../data/blocks.ts';
 import { type Lattice, latticeAtLevel, sampleCount, type Window } from '../data/lattice.ts';
+import { overlapOf } from '../data/sampling.ts';
 import type { JobInput } from '../workers/job.ts';
 import { MOST_WARNINGS } from '../workers/notes.ts';
 import { type BlockInput, type BlockInputSource, planBlockInput } from './blockInputs.ts';
 import type { NodeContext } from './context.ts';
+import { inCells, isWide, windowName } from './keyWindows.ts';
 import { KnownIds } from './knownIds.ts';
 import type { BlockMaker, MakerIdentity } from './lazyField.ts';
 import type { Order, Pins } from './store.ts';
@@ -41,9 +44,11 @@ export interface GridSpec {
 interface Planned extends MakerIdentity {
   readonly inputs: BlockInput;
   readonly notesKey: string;
-  /** Only for a grid that pieces reach. */
-  readonly known: KnownIds | undefined;
+  readonly reached: ReadonlySet<number>;
+  readonly known: KnownIds;
 }
+
+const withChanges = (base: string, changes: string): string => (changes ? hash(base + changes) : base);
 
 function tierOf(diskShare: number, costly: boolean): Order['tier'] {
   if (costly) return diskShare <= LARGEST_COSTLY_SHARE ? 'results' : 'intermediates';
@@ -57,7 +62,7 @@ export class Grid implements BlockMaker {
   private readonly level: number;
   private planned: Promise<Planned> | undefined;
   private ready: Planned | undefined;
-  private readonly blockIds = new Map<number, Promise<string>>();
+  private readonly finding = new Map<string, Promise<string>>();
   private readonly seen = new Set<number>();
 
   constructor(node: NodeContext, spec: GridSpec, level: number) {
@@ -78,30 +83,37 @@ export class Grid implements BlockMaker {
 
   blockId(block: number): Eventual<string> {
     const { ready } = this;
-    if (ready && !ready.inputs.local?.reached.has(block)) return `${ready.base}-${block}`;
-    const id = ready?.known?.get(block) ?? this.blockIds.get(block);
-    if (id) return id;
-    // Waiting ends the call stack, which a long chain of grids would overflow.
-    const finding = this.identify().then(({ base, inputs: { local }, known }) => {
-      if (!known || !local?.reached.has(block)) return `${base}-${block}`;
-      return (
-        known.get(block) ?? onceKnown(local.idAt(block), (ids) => known.keep(block, hash(`${base}-${block}${ids}`)))
-      );
-    });
-    this.blockIds.set(block, finding);
-    return finding;
+    if (!ready) return this.identify().then(() => this.blockId(block));
+    if (!ready.reached.has(block)) return `${ready.base}-${block}`;
+    return (
+      ready.known.get(block) ??
+      onceKnown(this.partId(ready, blockWindow(this.blocks, block)), (id) => ready.known.keep(block, `${id}-${block}`))
+    );
   }
 
   windowId(window: Window): Eventual<string> {
-    if (!this.ready) return this.identify().then(() => this.windowId(window));
-    const { base, known } = this.ready;
-    if (!known) return base;
-    const blocks = blocksTouching(this.blocks, window);
-    const name = `${blocks[0]} ${blocks.at(-1)}`;
-    return (
-      known.get(name) ??
-      allInOrder(blocks.map((block) => this.blockId(block))).then((ids) => known.keep(name, hash(ids.join())))
+    const { ready, blocks } = this;
+    if (!ready) return this.identify().then(() => this.windowId(window));
+    const reached = ready.local ? blocksTouching(blocks, window).filter((block) => ready.reached.has(block)) : [];
+    if (reached.length === 0) return ready.base;
+    const cells = inCells(blocks, window);
+    if (!isWide(blocks, cells)) return this.partId(ready, cells);
+    const parts = reached.map((block) => this.partId(ready, overlapOf(cells, blockWindow(blocks, block)) as Window));
+    return onceKnown(allKnown(parts), (ids) =>
+      withChanges(ready.base, ids.map((id, index) => (id === ready.base ? '' : `${reached[index]}:${id},`)).join('')),
     );
+  }
+
+  private partId({ base, inputs, known }: Planned, window: Window): Eventual<string> {
+    const name = windowName(window);
+    const id = known.get(name) ?? this.finding.get(name);
+    if (id) return id;
+    // Waiting ends the call stack, which a long chain of grids would overflow.
+    const finding = Promise.resolve()
+      .then(() => inputs.local?.changesIn(window))
+      .then((changes = '') => known.keep(name, withChanges(base, changes)));
+    this.finding.set(name, finding);
+    return finding;
   }
 
   acquire(block: number, pins: Pins, cancellation: Cancellation): Eventual<Entry> {
@@ -161,8 +173,9 @@ export class Grid implements BlockMaker {
     const notesKey = hash(`notes${id}`);
     node.log.addNotes(node.cook.records.get<Notes>(notesKey));
     const { local } = inputs;
-    const known = local && KnownIds.of(`${id} ${base}`);
-    this.ready = { id, local: local !== undefined, reached: local?.reached ?? [], inputs, base, notesKey, known };
+    const known = local ? KnownIds.of(`${id} ${base}`) : new KnownIds();
+    const reached = local?.reached ?? new Set();
+    this.ready = { id, local: local !== undefined, reached, inputs, base, notesKey, known };
     return this.ready;
   }
 

@@ -1,5 +1,5 @@
 /** A planned field: for each layer, the grid that makes it at each level. Selecting and joining layers cooks nothing. */
-import { hashJson } from '../cache/hash.ts';
+import { hash, hashJson } from '../cache/hash.ts';
 import type { Entry } from '../cache/memoryCache.ts';
 import type { Cancellation } from '../cancellation.ts';
 import { allInOrder, allKnown, type Eventual, onceKnown } from '../concurrency.ts';
@@ -18,8 +18,7 @@ export interface MakerIdentity extends FieldIdentity {
 /** What makes some layers at one level. */
 export interface BlockMaker {
   identify(): Promise<MakerIdentity>;
-  blockId(block: number): Eventual<string>;
-  /** Stands for the samples of a window, to a caller that knows which window it is. */
+  /** Stands for the samples of a window, to a caller that knows which window it is. `base` may say all about it. */
   windowId(window: Window): Eventual<string>;
   acquire(block: number, pins: Pins, cancellation: Cancellation): Eventual<Pick<Entry, 'results'>>;
 }
@@ -100,29 +99,24 @@ export class LazyField implements Field {
     return { id: hashJson(ids), local: identities.some((identity) => identity.local) };
   }
 
-  /** What its blocks have in common, and which of them pieces reach. */
-  async locality(): Promise<{ base: string; reached: ReadonlySet<number> }> {
+  /** What its blocks have in common, which of them pieces reach, and the id of any window that none does. */
+  async locality(): Promise<{ base: string; reached: ReadonlySet<number>; untouched: string }> {
     const made = this.layers.map((name) => this.sourceOf(name).at(0));
     const plans = await allInOrder(made.map(({ grid }) => grid.identify()));
-    return {
-      base: hashJson(made.map(({ layer }, index) => [this.layers[index], plans[index].base, layer])),
-      reached: new Set([...new Set(plans)].flatMap(({ reached }) => [...reached])),
-    };
+    const untouched = this.joinIds(plans.map(({ base }) => base));
+    const reached = new Set([...new Set(plans)].flatMap((plan) => [...plan.reached]));
+    return { base: hash(untouched), reached, untouched };
   }
 
-  /** The ids of some blocks of every layer. */
-  async blockIds(blocks: readonly number[]): Promise<string> {
-    const made = this.layers.map((name) => this.sourceOf(name).at(0));
-    const grids = [...new Set(made.map(({ grid }) => grid))];
-    const ids = await allInOrder(grids.flatMap((grid) => blocks.map((block) => grid.blockId(block))));
-    return JSON.stringify([this.layers, made.map(({ grid, layer }) => [grids.indexOf(grid), layer]), ids]);
-  }
-
-  /** As `BlockMaker.windowId`, of every layer. It can be finer than the ids of the blocks under the window. */
+  /** As `BlockMaker.windowId`, of every layer. */
   windowId(window: Window): Eventual<string> {
     const ids = this.layers.map((name) => this.sourceOf(name).at(0).grid.windowId(window));
+    return onceKnown(allKnown(ids), (known) => this.joinIds(known));
+  }
+
+  private joinIds(ids: readonly string[]): string {
     this.layerNames ??= JSON.stringify(this.layers.map((name) => [name, this.sourceOf(name).at(0).layer]));
-    return onceKnown(allKnown(ids), (known) => this.layerNames + known.join());
+    return this.layerNames + ids.join();
   }
 
   /** Cooks some blocks of some layers, and gives them by layer and then by block. */

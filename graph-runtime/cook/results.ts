@@ -66,8 +66,8 @@ async function fieldResult({ store, cancellation, blockSize }: CookContext, whol
         cancellation,
         (reading) => {
           const { field, grid, window } = locate(options);
-          const lend: BlockLender = (layers, blocks, use) =>
-            store.withPins(async (pins) => use(await field.acquire(layers, blocks, pins, reading)));
+          const lend: BlockLender = ({ layers, block }, use) =>
+            store.withPins(async (pins) => use((await field.acquire(layers, [block], pins, reading)).flat()));
           return readWindow({ grid, lend, readAhead: store.workers.readAhead }, window, field.layers, options.outside);
         },
         options.signal,

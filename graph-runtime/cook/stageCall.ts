@@ -112,7 +112,7 @@ export class StageCall {
 
   /** Cooks the inputs that are values; fields are left for the stage to read. */
   async prepare(pins: Pins, cancellation: Cancellation, extra: Partial<StageWork> = {}): Promise<Prepared> {
-    const { store, records, blockSize } = this.node.cook;
+    const { records, blockSize } = this.node.cook;
     const { key, traceKey } = await this.resolveKeys();
     const open = async (input: Single | readonly Single[]): Promise<JobInput> => {
       if ('open' in input) return input.open(pins, cancellation);
@@ -125,7 +125,7 @@ export class StageCall {
       };
     };
     const opened = await allInOrder(this.inputs.map(async ([name, input]) => [name, await open(input)] as const));
-    const gather = new Gather(store, this.fields, cancellation);
+    const gather = new Gather(this.node.cook, this.fields, cancellation);
     return {
       work: {
         kind: 'stage',
@@ -176,7 +176,7 @@ export class StageCall {
     const key = hash(own + identities.map(({ id }) => id).join());
     if (!identities.some(({ local }) => local)) return { key };
 
-    // If the blocks that an earlier run read are all unchanged, the stage would do the same again: take that run's key.
+    // If the windows that an earlier run read are all unchanged, the stage would do the same again: take that run's key.
     const traceKey = hashJson(['trace', own, blockSize, identities.map(({ id, local }) => (local ? null : id))]);
     const trace = records.get<Trace>(traceKey);
     const earlier = trace && records.get<string>(await hashTrace(traceKey, trace, this.fields));

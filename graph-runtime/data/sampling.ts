@@ -21,6 +21,14 @@ export function overlapOf(a: Window, b: Window): Window | undefined {
   return Math.min(columns, rows, slices) > 0 ? { column, row, slice, columns, rows, slices } : undefined;
 }
 
+/** The least window that holds two others. */
+export function windowAround(a: Window, b: Window): Window {
+  const [column, row, slice] = [Math.min(a.column, b.column), Math.min(a.row, b.row), Math.min(a.slice, b.slice)];
+  const columns = Math.max(a.column + a.columns, b.column + b.columns) - column;
+  const rows = Math.max(a.row + a.rows, b.row + b.rows) - row;
+  return { column, row, slice, columns, rows, slices: Math.max(a.slice + a.slices, b.slice + b.slices) - slice };
+}
+
 /** A shorter run is copied faster by a loop than through a view. */
 const SHORT_RUN = 16;
 

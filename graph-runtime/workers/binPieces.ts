@@ -1,8 +1,18 @@
 /** Sorts pieces into the blocks that they touch, and hashes each block's share: the spatial cut-off. */
+
 import { hashValue } from '../cache/hash.ts';
 import { type BlockGrid, blocksTouching } from '../data/blocks.ts';
-import { clampWindow, growWindow, sampleCount, wholeWindow, windowBounds, windowCovering } from '../data/lattice.ts';
+import {
+  clampWindow,
+  growWindow,
+  sampleCount,
+  type Window,
+  wholeWindow,
+  windowBounds,
+  windowCovering,
+} from '../data/lattice.ts';
 import { type Pieces, pickPieces, pieceCount } from '../data/pieces.ts';
+import { windowAround } from '../data/sampling.ts';
 import type { Bounds } from '../data/vector.ts';
 import { stage } from '../node/stage.ts';
 
@@ -10,6 +20,12 @@ import { stage } from '../node/stage.ts';
 export interface PieceBins {
   readonly offsets: Uint32Array;
   readonly members: Uint32Array;
+}
+
+/** What a block's pieces hash to, and a window that holds every sample that they can affect. */
+export interface BinShare {
+  readonly id: string;
+  readonly reach: Window;
 }
 
 export function piecesInBin({ offsets, members }: PieceBins, block: number): Uint32Array {
@@ -23,6 +39,7 @@ export const binPieces = stage(
     const reach = windowBounds(lattice, growWindow(lattice, wholeWindow(lattice), margin + 1));
     const axes = lattice.slices > 1 ? [0, 1, 2] : [0, 2];
     const lists = new Map<number, number[]>();
+    const reaches = new Map<number, Window>();
     for (let piece = 0; piece < pieceCount(pieces); piece++) {
       const [minX, minY, minZ, maxX, maxY, maxZ] = pieces.bounds.subarray(piece * 6, piece * 6 + 6);
       const box: Bounds = { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
@@ -32,6 +49,7 @@ export const binPieces = stage(
         const list = lists.get(block);
         if (list) list.push(piece);
         else lists.set(block, [piece]);
+        reaches.set(block, windowAround(reaches.get(block) ?? touched, touched));
       }
     }
     const offsets = new Uint32Array(sampleCount(grid) + 1);
@@ -39,11 +57,11 @@ export const binPieces = stage(
       offsets[block + 1] = offsets[block] + (lists.get(block)?.length ?? 0);
     }
     const members = new Uint32Array(offsets[offsets.length - 1]);
-    const ids: Record<number, string> = {};
+    const shares: Record<number, BinShare> = {};
     for (const [block, list] of lists) {
       members.set(list, offsets[block]);
-      ids[block] = hashValue(pickPieces(pieces, list));
+      shares[block] = { id: hashValue(pickPieces(pieces, list)), reach: reaches.get(block) as Window };
     }
-    return { bins: { offsets, members } satisfies PieceBins, ids };
+    return { bins: { offsets, members } satisfies PieceBins, shares };
   },
 );

@@ -41,12 +41,12 @@ export class BlockSampler {
     const { grid, lend, readAhead } = this.source;
     for (const block of this.missing) this.heldSamples += sampleCount(blockWindow(grid, block));
     checkLimit(this.heldSamples, limits.wholeSamples, 'samples at once', 'Sample a smaller part of the field.');
-    await inParallel(this.missing, readAhead, (block) =>
-      lend([this.layer], [block], ([[values]]) => {
-        const window = blockWindow(grid, block);
+    await inParallel(this.missing, readAhead, (block) => {
+      const window = blockWindow(grid, block);
+      return lend({ layers: [this.layer], block, window }, ([values]) => {
         this.held.set(block, { window, values: typeof values === 'number' ? values : values.slice() });
-      }),
-    );
+      });
+    });
     this.missing.clear();
   }
 

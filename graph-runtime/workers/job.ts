@@ -1,10 +1,12 @@
 /** What passes between the scheduling thread and a worker. Shared arrays travel by reference. */
+
 import type { StageOutput } from '../cache/memoryCache.ts';
 import type { BlockGrid } from '../data/blocks.ts';
 import type { FieldInfo, Outside } from '../data/field.ts';
 import type { Lattice, Window } from '../data/lattice.ts';
 import type { BlockValues, Parts } from '../data/parts.ts';
 import type { Block } from '../node/stage.ts';
+import type { BlockRequest } from './readWindow.ts';
 
 export type { BlockValues };
 
@@ -77,15 +79,19 @@ export interface JobResult extends StageOutput {
 /** Errors travel as values, since comlink drops an error's own fields. */
 export type JobOutcome = JobResult | { readonly error: string };
 
-/** Blocks lent to a running job. `blocks[layer][i]` belongs to the i-th block asked for. */
+export interface Borrowing extends BlockRequest {
+  readonly reader: number;
+}
+
+/** A block lent to a running job, by layer. */
 export interface Loan {
   readonly loan: number;
-  readonly blocks: readonly (readonly BlockValues[])[];
+  readonly values: readonly BlockValues[];
 }
 
 /** What a running job may ask of the scheduler. */
 export interface Host {
   allocate(job: number, sizes: readonly number[]): Promise<Uint8Array[]>;
-  borrow(job: number, reader: number, layers: readonly string[], blocks: readonly number[]): Promise<Loan>;
+  borrow(job: number, request: Borrowing): Promise<Loan>;
   giveBack(job: number, loan: number): Promise<void>;
 }

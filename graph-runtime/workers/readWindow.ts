@@ -7,12 +7,15 @@ import { copyOverlap } from '../data/sampling.ts';
 import { checkLimit, limits } from '../limits.ts';
 import type { BlockValues } from './job.ts';
 
-/** Cooks blocks and shows them to `use`, by layer and then by block. They are valid only until it returns. */
-export type BlockLender = (
-  layers: readonly string[],
-  blocks: readonly number[],
-  use: (values: readonly (readonly BlockValues[])[]) => void,
-) => Promise<void>;
+/** Some layers of a block, of which only the samples within `window` will be looked at. */
+export interface BlockRequest {
+  readonly layers: readonly string[];
+  readonly block: number;
+  readonly window: Window;
+}
+
+/** Cooks a block and shows it to `use`, by layer. The values are valid only until it returns. */
+export type BlockLender = (request: BlockRequest, use: (values: readonly BlockValues[]) => void) => Promise<void>;
 
 export interface BlockSource {
   readonly grid: BlockGrid;
@@ -42,8 +45,8 @@ export async function readWindow(
     return fitting < 0 ? new Float32Array(sampleCount(inner)) : spares.splice(fitting, 1)[0].fill(0);
   });
   await inParallel(blocksTouching(grid, inner), readAhead, (block) =>
-    lend(layers, [block], (values) => {
-      for (const [layer, [part]] of values.entries()) {
+    lend({ layers, block, window: inner }, (values) => {
+      for (const [layer, part] of values.entries()) {
         if (part !== 0) copyOverlap(part, blockWindow(grid, block), arrays[layer], inner);
       }
     }),

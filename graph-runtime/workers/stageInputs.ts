@@ -50,8 +50,8 @@ export function openInput(input: JobInput, job: Job, host: Host, wait: Waiter, s
     case 'pieces':
       return pickPieces(input.pieces.value as Pieces, piecesInBin(input.bins.value as PieceBins, input.block));
     case 'reader': {
-      const lend: BlockLender = async (layers, blocks, use) => {
-        const { loan, blocks: values } = await host.borrow(job.id, input.reader, layers, blocks);
+      const lend: BlockLender = async (request, use) => {
+        const { loan, values } = await host.borrow(job.id, { ...request, reader: input.reader });
         use(values);
         void host.giveBack(job.id, loan);
       };

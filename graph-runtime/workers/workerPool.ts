@@ -4,7 +4,7 @@
  */
 import type { Cancellation } from '../cancellation.ts';
 import { Cancelled } from '../errors.ts';
-import type { Host, JobOutcome, JobResult, Loan, Work } from './job.ts';
+import type { Borrowing, Host, JobOutcome, JobResult, Loan, Work } from './job.ts';
 import type { StartThread, Thread } from './threads.ts';
 
 const THREAD_ROOM = 2;
@@ -19,7 +19,7 @@ export interface JobRequest {
   /** Bytes of each array that the job is expected to return. */
   readonly sizes: readonly number[];
   allocate(sizes: readonly number[]): Uint8Array[];
-  borrow?(reader: number, layers: readonly string[], blocks: readonly number[]): Promise<Loan>;
+  borrow?(request: Borrowing): Promise<Loan>;
   giveBack?(loan: number): void;
   onStart?(): void;
 }
@@ -177,13 +177,13 @@ export class WorkerPool {
   private readonly host: Host = {
     allocate: async (job, sizes) => this.ticketOf(job).request.allocate(sizes),
     giveBack: async (job, loan) => this.running.get(job)?.request.giveBack?.(loan),
-    borrow: async (job, reader, layers, blocks) => {
+    borrow: async (job, request) => {
       const ticket = this.ticketOf(job);
       if (!ticket.request.borrow) throw new Error('This job reads no field.');
       ticket.waits++;
       this.dispatch();
       try {
-        return await ticket.request.borrow(reader, layers, blocks);
+        return await ticket.request.borrow(request);
       } finally {
         ticket.waits--;
       }

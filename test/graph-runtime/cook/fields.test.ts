@@ -63,7 +63,7 @@ test('moving a piece recooks only the blocks near it, and the result equals a co
     [24, 24],
   ]);
   const { value, report } = await cookWithReport(moved, 'spread', { runtime });
-  expect([report.nodes.bumps.blocks.cooked, report.nodes.spread.blocks]).toEqual([1, { cooked: 4, cached: 12 }]);
+  expect([report.nodes.bumps.blocks.cooked, report.nodes.spread.blocks]).toEqual([1, { cooked: 1, cached: 15 }]);
   expect(value).toEqual(await cookGraph(moved, 'spread', { runtime: runtimeWith() }));
 });
 

@@ -113,6 +113,19 @@ export const probes = [
     params: { x: number(0), z: number(0) },
     cook: ({ ground }, { x, z }) => ground.withSamplers((samplerOf) => pointAt(samplerOf('height')(x, 0, z))),
   }),
+  probe('windowSum', {
+    inputs: { ground: port.heightField() },
+    params: { column: number(0), row: number(0), side: number(1), rowsAtOnce: number(1000) },
+    async cook({ ground }, { column, row, side, rowsAtOnce }) {
+      let sum = 0;
+      const rows = Math.min(side, rowsAtOnce);
+      for (let top = row; top < row + side; top += rows) {
+        const samples = await ground.read({ column, row: top, slice: 0, columns: side, rows, slices: 1 });
+        for (const [index, height] of layerOf(samples, 'height').entries()) sum += height * Math.sin(index + top);
+      }
+      return pointAt(sum);
+    },
+  }),
   probe('total', {
     inputs: { ground: port.heightField() },
     async cook({ ground }) {
