@@ -40,6 +40,19 @@ test('a stage that reads the edge of a block is left alone by an edit in the mid
   expect([await runs(16), await runs(12), await runs(4)]).toEqual([true, false, true]);
 });
 
+test('any of a block’s pieces can reach its neighbour, whichever comes last', async () => {
+  const runtime = runtimeWith(32);
+  for (const x of [-2, -3, -29, -30]) {
+    const nodes = chain(
+      [x, -16].map((east) => [east, -16]),
+      [4],
+    );
+    expect(hashValue(await cookGraph(nodes, 'step1', { runtime }))).toBe(
+      hashValue(await cookGraph(nodes, 'step1', { nodes: probes })),
+    );
+  }
+});
+
 test('after any edits, under any margins, fields and what reads them equal a cold cook', async () => {
   const place = fc.tuple(fc.integer({ min: -66, max: 66 }), fc.integer({ min: -66, max: 66 }));
   const read = fc.record({
