@@ -5,17 +5,19 @@ import { clampWindow, type Window } from '../data/lattice.ts';
 /** A stage gives the same in blocks of any size, so a cell depends only on what a block that small would read. */
 const CELLS_A_SIDE = 16;
 
+const startOf = (first: number, step: number): number => first - (first % step);
+const lengthOf = (first: number, count: number, step: number, total: number): number =>
+  Math.min(startOf(first + count + step - 1, step), total) - startOf(first, step);
+
 function roundedOut({ lattice }: BlockGrid, window: Window, step: number): Window {
-  const inner = clampWindow(lattice, window);
-  const [column, row, slice] = [inner.column, inner.row, inner.slice].map((start) => start - (start % step));
-  const end = (last: number, total: number): number => Math.min(Math.ceil(last / step) * step, total);
+  const { column, row, slice, columns, rows, slices } = clampWindow(lattice, window);
   return {
-    column,
-    row,
-    slice,
-    columns: end(inner.column + inner.columns, lattice.columns) - column,
-    rows: end(inner.row + inner.rows, lattice.rows) - row,
-    slices: end(inner.slice + inner.slices, lattice.slices) - slice,
+    column: startOf(column, step),
+    row: startOf(row, step),
+    slice: startOf(slice, step),
+    columns: lengthOf(column, columns, step, lattice.columns),
+    rows: lengthOf(row, rows, step, lattice.rows),
+    slices: lengthOf(slice, slices, step, lattice.slices),
   };
 }
 
