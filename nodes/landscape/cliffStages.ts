@@ -70,6 +70,13 @@ function finish({ window }: Block, input: Samples, work: Work) {
     return values && cropValues(values, input.window, window);
   });
   for (let index = 0; index < height.length; index++) {
+    if (height[index] === 0 && cliff[index] === 0 && debris[index] === 0) {
+      // Exactly as in a block that no cliff touches.
+      height[index] = ground?.[index] ?? 0;
+      cliff[index] = oldCliff?.[index] ?? 0;
+      debris[index] = oldDebris?.[index] ?? 0;
+      continue;
+    }
     if (ground) height[index] += ground[index];
     if (oldDebris) debris[index] += oldDebris[index] * (1 - cliff[index]);
     cliff[index] = Math.min(oldCliff ? Math.max(cliff[index], oldCliff[index]) : cliff[index], 1);

@@ -75,7 +75,10 @@ const raise = blockStage(
         mountain[index] = Math.max(mountain[index], smoothstep(0, 0.2, shape[sample]));
       }
     }
-    return { height: ground.map((before, index) => before + Math.sqrt(Math.sqrt(powers[index]))), mountain };
+    const raised = ground.map((before, index) =>
+      powers[index] === 0 ? before : before + Math.sqrt(Math.sqrt(powers[index])),
+    );
+    return { height: raised, mountain };
   },
 );
 
