@@ -38,6 +38,7 @@ export interface GridSpec {
   readonly inputs: ReadonlyMap<string, BlockInputSource>;
   readonly args: unknown;
   readonly costly: boolean;
+  readonly global?: boolean;
   checkpointed: boolean;
 }
 
@@ -169,10 +170,10 @@ export class Grid implements BlockMaker {
       names,
     ]);
     const id = hashJson([own, inputs.id]);
-    const base = hashJson([inputs.local ? [own, inputs.local.shared] : id, blocks.side]);
+    const local = spec.global ? undefined : inputs.local;
+    const base = hashJson([local ? [own, local.shared] : id, blocks.side]);
     const notesKey = hash(`notes${id}`);
     node.log.addNotes(node.cook.records.get<Notes>(notesKey));
-    const { local } = inputs;
     const known = local ? KnownIds.of(`${id} ${base}`) : new KnownIds();
     const reached = local?.reached ?? new Set();
     this.ready = { id, local: local !== undefined, reached, inputs, base, notesKey, known };

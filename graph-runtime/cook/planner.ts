@@ -103,7 +103,7 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
 
     act: (action) => act(node, action),
 
-    blocks(stage, { like, writes, inputs, args, costly = false }) {
+    blocks(stage, { like, writes, inputs, args, costly = false, global }) {
       const spec = {
         stage: stage.name,
         lattice: like.lattice,
@@ -111,6 +111,7 @@ export function createPlanner(node: NodeContext, surroundings: Surroundings): Wr
         inputs: wiredSources(inputs),
         args,
         costly,
+        global,
       };
       return planBlocks(node, like, { ...spec, checkpointed: false });
     },

@@ -127,6 +127,8 @@ export interface BlocksSpec<Inputs, Args> {
   readonly args: Args;
   /** Worth its space on disk even in a world so large that other stages' blocks are not kept. */
   readonly costly?: boolean;
+  /** Any edit upstream changes all its blocks, so it is keyed as a whole: working out keys by place would be in vain. */
+  readonly global?: boolean;
 }
 
 export interface ChunksSpec<Inputs, Args, Chunk> {

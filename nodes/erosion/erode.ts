@@ -119,7 +119,7 @@ export const erode = defineNode({
         coarseOriginal: { ...beneath, field: ground.atLevel(level + 1), outside: 'extend' },
       } as const;
       const args = { settings, scale: working - level };
-      return plan.blocks(detailStage, { like: fine, writes: LAND_LAYERS, inputs, args, costly: true });
+      return plan.blocks(detailStage, { like: fine, writes: LAND_LAYERS, inputs, args, costly: true, global: true });
     }
     return { out: plan.masked(input, plan.perLevel(landLike(input), planLevel)) };
   },

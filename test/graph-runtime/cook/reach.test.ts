@@ -100,3 +100,19 @@ test('strokes under real nodes that read widely, and at coarser levels, leave no
     expect(hashValue(await cookGraph(painted(strokes), 'slope', { runtime })), `edit ${edit}`).toBe(hashValue(cold));
   }
 });
+
+test('an edit above `erode` renews all of it, and one below it none', async () => {
+  const dabAt = (x) => ({ strokes: [{ mode: 'add', radius: 20, strength: 1, points: [[x, 0, 0]] }] });
+  const graph = (above, below) => ({
+    flat: { type: 'heightField', params: { size: [512, 512], spacing: 4 } },
+    hills: { type: 'noise', inputs: { in: 'flat' }, params: { amplitude: 60, featureSize: 300 } },
+    above: { type: 'sculptHeight', inputs: { in: 'hills' }, params: dabAt(above) },
+    eroded: { type: 'erode', inputs: { in: 'above' }, params: { valleySize: 128 } },
+    below: { type: 'sculptHeight', inputs: { in: 'eroded' }, params: dabAt(below) },
+  });
+  const runtime = testRuntime({ blockSize: 64 });
+  await cookGraph(graph(0, 0), 'below', { runtime });
+  expect(cookedNodes((await cookWithReport(graph(0, 90), 'below', { runtime })).report)).toEqual(['below']);
+  const warm = await cookGraph(graph(90, 90), 'below', { runtime });
+  expect(hashValue(warm)).toBe(hashValue(await cookGraph(graph(90, 90), 'below')));
+});
