@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
@@ -25,14 +26,16 @@ describe('PNG', () => {
     [16, 4],
     [8, 6],
   ])('%i bits of colour type %i, plain and interlaced', async ([bits, type], context) => {
-    const convert = needProgram(context, 'convert');
+    // Not ImageMagick's `convert`: other programs have that name, among them a disk tool on Windows.
+    const mogrify = needProgram(context, 'mogrify');
     const top = 2 ** bits - 1;
     const full = shades(top).map((shade) => (shade * 65535) / top);
-    const source = pngOf(13, 11, 1, full);
     for (const interlace of ['none', 'PNG']) {
-      const file = join(scratchFolder(), 'made.png');
+      const file = pngOf(13, 11, 1, full);
       const defines = ['-define', `png:bit-depth=${bits}`, '-define', `png:color-type=${type}`];
-      convert(source, '-interlace', interlace, ...defines, file);
+      mogrify('-interlace', interlace, ...defines, file);
+      const header = readFileSync(file);
+      expect([header[24], header[25], header[28]]).toEqual([bits, type, interlace === 'PNG' ? 1 : 0]);
       const { heights } = await importFile(file, { heightRange: [0, top] });
       expect(largestDifference(heights, shades(top))).toBeLessThan(1e-4);
     }
