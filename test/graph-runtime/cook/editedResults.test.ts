@@ -1,13 +1,13 @@
 // Points and meshes are keyed by the windows that they read. Edits near the borders of those must leave none stale.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hashValue } from '../../../graph-runtime/cache/hash.ts';
 import { random } from '../../../graph-runtime/maths/random.ts';
 import { cookGraph, testRuntime, writeGraph } from '../../support/cook.ts';
+import { contentsOf } from '../../support/folders.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 const EDITS = 12;
+const TILES = { folder: 'map', tileSize: 65, heightRange: [-50, 50] };
 
 /** Tiles and chunks meet at the origin. */
 const nearOrigin = (edit, axes, within) => axes.map((axis) => within * (2 * random(21, edit, axis) - 1));
@@ -34,8 +34,6 @@ function wood(edit) {
   };
 }
 
-const TILES = { folder: 'map', tileSize: 65, heightRange: [-50, 50] };
-
 function cave(edit) {
   const [dab, bend] = [nearOrigin(edit, [0, 1, 2], 7), nearOrigin(edit >> 1, [3, 4, 5], 9)];
   const strokes = ['dig', 'smooth'].map((mode) => ({ mode, radius: 3, strength: 1, points: [dab] }));
@@ -49,11 +47,6 @@ function cave(edit) {
   };
 }
 
-function tilesIn(out) {
-  const files = readdirSync(out, { recursive: true }).filter((file) => /\.(csv|png|raw|r16)$/.test(file));
-  return Object.fromEntries(files.map((file) => [file, hashValue(new Uint8Array(readFileSync(join(out, file))))]));
-}
-
 test('after edits near a corner of four tiles, their points, heights and normals equal a cold cook', async () => {
   const [runtime, warm] = [testRuntime({ blockSize: 32 }), scratchFolder()];
   const seen = new Set();
@@ -61,8 +54,11 @@ test('after edits near a corner of four tiles, their points, heights and normals
     const cold = scratchFolder();
     expect((await writeGraph(wood(edit), { runtime, out: warm })).ok).toBe(true);
     await writeGraph(wood(edit), { out: cold });
-    expect(tilesIn(warm), `edit ${edit}`).toEqual(tilesIn(cold));
-    seen.add(hashValue(tilesIn(cold)));
+    const files = contentsOf(cold);
+    expect(contentsOf(warm), `edit ${edit}`).toEqual(files);
+    const { 'map/map.json': manifest, ...tiles } = files;
+    expect(manifest).toBeDefined();
+    seen.add(hashValue(tiles));
   }
   expect(seen.size).toBe(EDITS);
 });
