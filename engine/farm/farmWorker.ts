@@ -139,11 +139,9 @@ export async function startFarmWorker(url: string, options: FarmWorkerOptions): 
     }
     options.log(`${job.name}${job.name === 'tiles' ? ` ${shard.index}/${shard.count}` : ''} of ${run}`);
     if (job.name === 'finish') return finish(job, token);
-    return cook(
-      job,
-      nodes.filter((name) => !needsConsent(graph.nodes[name.split(/[./]/)[0]])),
-      { shard },
-    );
+    const deferred = nodes.filter((name) => needsConsent(graph.nodes[name.split(/[./]/)[0]]));
+    const ready = nodes.filter((name) => !deferred.includes(name));
+    return cook(job, ready, { shard, deferred });
   }
 
   const worker = new Worker<FarmJob, CookReport, JobName>(

@@ -117,6 +117,8 @@ export interface CookOptions extends Permissions {
   readonly priority?: Priority;
   /** Writes only this share of the tiles and files. */
   readonly shard?: Shard;
+  /** Nodes that a later cook will run. Any rule in them must hold before this one writes. */
+  readonly deferred?: readonly string[];
   /** Lets nodes run outside programs and copy files. */
   readonly allowCommands?: boolean;
   /** What to tell the user when they are not allowed, if the usual flag would not help. */

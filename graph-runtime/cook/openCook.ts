@@ -124,7 +124,7 @@ export function openCook(runtime: RuntimeContext, shelf: PlanShelf, saved: Graph
 
   /** Every shard asks every guard. */
   async function isGuarded(targets: readonly string[]): Promise<boolean> {
-    if (await guardsHold(top, targets)) return true;
+    if (await guardsHold(top, [...targets, ...(options.deferred ?? [])])) return true;
     for (const { node } of survey(cook, targets, top).claims) reporter.logOf(node).blocked = true;
     return false;
   }

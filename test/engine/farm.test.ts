@@ -103,6 +103,24 @@ test('a command runs only if the sender and the worker both allow it', async (co
   expect([status, existsSync(join(out, 'ran.txt'))]).toEqual([0, true]);
 });
 
+test('a broken rule stops every file, even from a subnet that waits to run a command', async (context) => {
+  const farm = await startFarm(context);
+  await farm.startWorker('--allow-commands');
+  const nodes = {
+    given: { type: 'input' },
+    check: {
+      type: 'rule',
+      inputs: { in: 'given' },
+      params: { must: 'beInRange', layer: 'height', range: [9000, 9001] },
+    },
+    after: { type: 'command', inputs: { in: 'check' }, params: { program: process.execPath } },
+  };
+  const finish = { type: 'subnet', inputs: { in: 'ground' }, graph: { nodes } };
+  const graph = saveGraph(scratchFolder(), { ...hills, nodes: { ...hills.nodes, finish } });
+  const { status, report, out } = await cookOnFarm(farm.url, graph, '--allow-commands');
+  expect([status, report.nodes['finish/check'].status, readdirSync(out)]).toEqual([1, 'failed', []]);
+});
+
 test('a worker of another build refuses a job, and leaves it for one that fits', async (context) => {
   const farm = await startFarm(context);
   await farm.startWorker('--nodes', join(packageRoot, 'examples', 'custom-node', 'dunes.js'));
