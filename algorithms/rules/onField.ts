@@ -2,7 +2,7 @@
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { FieldReader } from '../../graph-runtime/data/fieldAccess.ts';
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
-import { growWindow, type Window, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import { cutWindow, growWindow, type Window, wholeWindow, xAt, zAt } from '../../graph-runtime/data/lattice.ts';
 import { type Vector2, type Vector3, vectorAt } from '../../graph-runtime/maths/vector.ts';
 import { bvhOf, closestPoint, createHit } from '../../graph-runtime/spatial/bvh.ts';
 import { valuesAt } from '../grid/valuesAt.ts';
@@ -23,12 +23,8 @@ export async function outOfRangeAt(places: Float32Array, field: FieldReader, lay
 const STRIP_ROWS = 64;
 
 /** Strips and not blocks, so that the order of the faults does not follow the block size. */
-function* strips({ lattice }: FieldReader, margin: number): Generator<Window> {
-  const { columns, rows } = lattice;
-  for (let row = 0; row < rows; row += STRIP_ROWS) {
-    const strip = { column: 0, row, slice: 0, columns, rows: Math.min(STRIP_ROWS, rows - row), slices: 1 };
-    yield growWindow(lattice, strip, margin);
-  }
+function strips({ lattice }: FieldReader, margin: number): Window[] {
+  return cutWindow(wholeWindow(lattice), 'row', STRIP_ROWS).map((strip) => growWindow(lattice, strip, margin));
 }
 
 function placeOf(samples: Samples, at: number): Vector3 {

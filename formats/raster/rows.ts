@@ -1,6 +1,6 @@
 /** Encoders take a raster as strips of whole rows, in the file's order, so that it never has to exist whole. */
 import type { Georeference } from '../../graph-runtime/data/field.ts';
-import type { Lattice, Window } from '../../graph-runtime/data/lattice.ts';
+import { cutWindow, type Lattice, type Window } from '../../graph-runtime/data/lattice.ts';
 import type { Vector2 } from '../../graph-runtime/maths/vector.ts';
 
 export type Strips<Values> = AsyncIterable<Values> | Iterable<Values>;
@@ -36,9 +36,5 @@ export function flipRows(values: Float32Array, columns: number): Float32Array {
 export function stripsOf(window: Window): Window[] {
   let rows = 256;
   while (rows > 1 && rows * window.columns > 2 ** 22) rows /= 2;
-  return Array.from({ length: Math.ceil(window.rows / rows) }, (_, strip) => ({
-    ...window,
-    row: window.row + strip * rows,
-    rows: Math.min(rows, window.rows - strip * rows),
-  }));
+  return cutWindow(window, 'row', rows);
 }

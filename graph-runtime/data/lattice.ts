@@ -144,3 +144,13 @@ export interface Patch {
   readonly lattice: Lattice;
   readonly window: Window;
 }
+
+/** A window in parts of `thickness` columns, rows or slices, of which the last may be thinner. */
+export function cutWindow(window: Window, across: 'column' | 'row' | 'slice', thickness: number): Window[] {
+  const count = `${across}s` as const;
+  return Array.from({ length: Math.ceil(window[count] / thickness) }, (_, part) => ({
+    ...window,
+    [across]: window[across] + part * thickness,
+    [count]: Math.min(thickness, window[count] - part * thickness),
+  }));
+}

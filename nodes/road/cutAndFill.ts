@@ -1,7 +1,7 @@
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { FieldReader } from '../../graph-runtime/data/fieldAccess.ts';
 import { createGeometry, withAttribute } from '../../graph-runtime/data/geometry.ts';
-import type { Lattice, Window } from '../../graph-runtime/data/lattice.ts';
+import { cutWindow, type Lattice, type Window, wholeWindow } from '../../graph-runtime/data/lattice.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { port } from '../../graph-runtime/node/port.ts';
 import { blockStage, stage } from '../../graph-runtime/node/stage.ts';
@@ -14,14 +14,8 @@ const subtract = blockStage<{ after: Samples; before: Samples }, null>('cutAndFi
   return { earthwork: layerOf(inputs.after, 'height').map((height, index) => height - before[index]) };
 });
 
-function* windowsOf({ columns, rows }: Lattice): Generator<Window> {
-  for (let row = 0; row < rows; row += SIDE) {
-    for (let column = 0; column < columns; column += SIDE) {
-      const extent = { columns: Math.min(SIDE, columns - column), rows: Math.min(SIDE, rows - row), slices: 1 };
-      yield { column, row, slice: 0, ...extent };
-    }
-  }
-}
+const windowsOf = (lattice: Lattice): Window[] =>
+  cutWindow(wholeWindow(lattice), 'row', SIDE).flatMap((strip) => cutWindow(strip, 'column', SIDE));
 
 /** A sample on the edge stands for half a cell. */
 const shareOf = (index: number, count: number): number => (index === 0 || index === count - 1 ? 0.5 : 1);

@@ -2,7 +2,15 @@ import { rangeOf } from '../../algorithms/attribute/range.ts';
 import { DENSITY, layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import type { Block, FieldReader } from '../../graph-runtime/data/fieldAccess.ts';
 import { boundsOf, type Geometry } from '../../graph-runtime/data/geometry.ts';
-import { sampleCount, windowBounds, windowCovering, xAt, yAt, zAt } from '../../graph-runtime/data/lattice.ts';
+import {
+  cutWindow,
+  sampleCount,
+  windowBounds,
+  windowCovering,
+  xAt,
+  yAt,
+  zAt,
+} from '../../graph-runtime/data/lattice.ts';
 import { sampleBilinear } from '../../graph-runtime/data/sampling.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
 import { clamp } from '../../graph-runtime/maths/interpolate.ts';
@@ -27,12 +35,7 @@ interface Filling {
 }
 
 const measure = stage('volumeFromHeightField.range', async ({ field }: { field: FieldReader }, region: Bounds) => {
-  const window = windowCovering(field.lattice, region);
-  const strips = Array.from({ length: Math.ceil(window.rows / ROWS_AT_ONCE) }, (_, strip) => ({
-    ...window,
-    row: window.row + strip * ROWS_AT_ONCE,
-    rows: Math.min(ROWS_AT_ONCE, window.rows - strip * ROWS_AT_ONCE),
-  }));
+  const strips = cutWindow(windowCovering(field.lattice, region), 'row', ROWS_AT_ONCE);
   let range: Vector2 = [Infinity, -Infinity];
   for await (const samples of field.stream(strips)) range = rangeOf(layerOf(samples, 'height'), undefined, range);
   return { range };
