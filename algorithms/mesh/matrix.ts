@@ -10,7 +10,7 @@ import {
   rotateVector,
 } from '../../graph-runtime/maths/quaternion.ts';
 import type { Vector3, Vector4 } from '../../graph-runtime/maths/vector.ts';
-import { cross, dot, normalise, ORIGIN, times, vectorAt } from '../../graph-runtime/maths/vector.ts';
+import { cross, distanceBetween, dot, normalise, ORIGIN, times, vectorAt } from '../../graph-runtime/maths/vector.ts';
 import { isAimed } from './orientation.ts';
 import { reverseCorners } from './reversing.ts';
 
@@ -25,10 +25,46 @@ export const DIRECTIONS = ['tangent', 'bitangent', 'up'];
 export const isTurn = (name: string, { type }: Attribute): boolean =>
   type === 'vector4' && (name === 'rot' || name === 'orient');
 
+/** Whether it is the matrix that turns and sizes what stands on a point. */
+export const isFrame = (name: string, { type }: Attribute): boolean =>
+  name === 'transform' && (type === 'matrix3' || type === 'matrix4');
+
+export function frameAt({ type, values }: Attribute, element: number): Matrix {
+  const side = type === 'matrix3' ? 3 : 4;
+  const row = (index: number): Vector3 => vectorAt(values.subarray((element * side + index) * side), 0);
+  return [row(0), row(1), row(2), side === 4 ? row(3) : ORIGIN];
+}
+
+export function mapFrames(attribute: Attribute, map: (frame: Matrix) => Matrix): Float32Array {
+  const side = attribute.type === 'matrix3' ? 3 : 4;
+  const result = Float32Array.from(attribute.values);
+  for (let element = 0; element < result.length / (side * side); element++) {
+    const rows = map(frameAt(attribute, element));
+    for (let row = 0; row < side; row++) result.set(rows[row], (element * side + row) * side);
+  }
+  return result;
+}
+
+/** On a point, a frame's origin is an offset from the point, which has moved already. */
+export function moveFrames(attribute: Attribute, matrix: Matrix, domain: Domain): Float32Array {
+  const moving: Matrix = domain === 'point' ? [matrix[0], matrix[1], matrix[2], ORIGIN] : matrix;
+  return mapFrames(attribute, (frame) => multiply(moving, frame));
+}
+
 /** Scales, then turns, then moves. */
 export function compose(move: Vector3, turn: Vector4 = NO_ROTATION, scale: Vector3 = [1, 1, 1]): Matrix {
   const axis = (index: number): Vector3 => rotateVector(turn, times(IDENTITY[index], scale[index]));
   return [axis(0), axis(1), axis(2), move];
+}
+
+/** Undoes `compose`, as nearly as it can be where the axes are not at right angles. A mirror is a negative X. */
+export function decompose(matrix: Matrix): { turn: Vector4; scale: Vector3; isSheared: boolean } {
+  const turn = lookRotation(matrix[2], matrix[1]);
+  const sizeAlong = (axis: number): number => dot(matrix[axis], rotateVector(turn, IDENTITY[axis]));
+  const scale: Vector3 = [sizeAlong(0), sizeAlong(1), sizeAlong(2)];
+  const allowed = 1e-4 * hypot(...scale);
+  const isSheared = compose(matrix[3], turn, scale).some((axis, row) => distanceBetween(axis, matrix[row]) > allowed);
+  return { turn, scale, isSheared };
 }
 
 export const placingOf = ({ positions, rotations, scales }: Instances, copy: number): Matrix =>
@@ -68,7 +104,7 @@ export function mapVectors(values: Float32Array, [a, b, c]: Matrix, move = ORIGI
 }
 
 /** Beside `up`, a `rot` is a further turn in the world, so only its axis follows. */
-function mapFurtherTurns(values: Float32Array, matrix: Matrix): Float32Array {
+export function mapFurtherTurns(values: Float32Array, matrix: Matrix): Float32Array {
   return mapQuaternions(values, ([x, y, z, w]) => {
     const length = (mirrors(matrix) ? -1 : 1) * hypot(x, y, z);
     return [...times(normalise(mapDirection(matrix, [x, y, z])), length), w];
@@ -114,7 +150,9 @@ export function applyMatrix(geometry: Geometry, matrix: Matrix): Geometry {
   if (matrix.every((vector, row) => vector.every((value, axis) => value === IDENTITY[row][axis]))) return geometry;
   const moved = {
     ...mapAttributes(geometry, (name, attribute, domain) =>
-      mapValues(name, attribute, matrix, domain === 'point' && isAimed(geometry)),
+      isFrame(name, attribute)
+        ? moveFrames(attribute, matrix, domain)
+        : mapValues(name, attribute, matrix, domain === 'point' && isAimed(geometry)),
     ),
     positions: mapVectors(geometry.positions, matrix, matrix[3]),
     levels: geometry.levels.map((level) => applyMatrix(level, matrix)),

@@ -5,6 +5,7 @@ import { bySet, copyCount, keepCopies } from '../../graph-runtime/data/copies.ts
 import {
   createGeometry,
   DOMAINS,
+  type Domain,
   FACE,
   type Geometry,
   type Instances,
@@ -17,16 +18,28 @@ import { hypot } from '../../graph-runtime/maths/elementary.ts';
 import {
   fromEuler,
   lookRotation,
-  mapQuaternions,
   multiplyQuaternions,
   quaternionAt,
   rotateVector,
 } from '../../graph-runtime/maths/quaternion.ts';
 import type { Vector3, Vector4 } from '../../graph-runtime/maths/vector.ts';
-import { addScaled, distanceBetween, ORIGIN, vectorAt } from '../../graph-runtime/maths/vector.ts';
+import { addScaled, distanceBetween, ORIGIN, times, vectorAt } from '../../graph-runtime/maths/vector.ts';
 import { promote } from '../attribute/promote.ts';
 import { expandInstances } from './instances.ts';
-import { compose, DIRECTIONS, IDENTITY, isTurn, type Matrix, mapDirection, mapVectors, placingOf } from './matrix.ts';
+import {
+  compose,
+  DIRECTIONS,
+  IDENTITY,
+  isFrame,
+  isTurn,
+  type Matrix,
+  mapDirection,
+  mapFurtherTurns,
+  mapVectors,
+  moveFrames,
+  multiply,
+  placingOf,
+} from './matrix.ts';
 import { isAimed } from './orientation.ts';
 import { reverseCorners } from './reversing.ts';
 
@@ -74,20 +87,9 @@ function mapRotations(values: Float32Array, turn: Vector4, scale: Vector3, scale
   return result;
 }
 
-/** Rows are axes, and the fourth is a place. */
-function mapFrames(values: Float32Array, side: number, { matrix, place }: Motion): Float32Array {
-  const result = values.slice();
-  for (let start = 0; start < values.length; start += side) {
-    const row = values.subarray(start, start + 3);
-    result.set((start / side) % side === 3 ? place(row) : mapVectors(row, matrix), start);
-  }
-  return result;
-}
-
-function mapAttribute(name: string, attribute: Attribute, motion: Motion): Float32Array | undefined {
+function mapAttribute(name: string, attribute: Attribute, domain: Domain, motion: Motion): Float32Array | undefined {
   const { turn, scale } = motion;
-  if (name === 'transform' && (attribute.type === 'matrix3' || attribute.type === 'matrix4'))
-    return mapFrames(attribute.values, attribute.type === 'matrix3' ? 3 : 4, motion);
+  if (isFrame(name, attribute)) return moveFrames(attribute, motion.matrix, domain);
   if (isTurn(name, attribute)) return mapRotations(attribute.values as Float32Array, turn, scale);
   if (attribute.type !== 'vector3') return undefined;
   if (DIRECTIONS.includes(name)) return mapDirections(attribute.values, turn, scale);
@@ -100,17 +102,15 @@ function mapAttribute(name: string, attribute: Attribute, motion: Motion): Float
   return mapDirections(attribute.values, turn, [sign * y * z, sign * x * z, sign * x * y]);
 }
 
-/** Beside `up`, a `rot` is a further turn in the world, so only its axis follows. */
-function mapFurtherTurns(values: Float32Array, turn: Vector4): Float32Array {
-  return mapQuaternions(values, ([x, y, z, w]) => [...rotateVector(turn, [x, y, z]), w]);
-}
-
 /** With `members`, only those points move. Instances stay. */
 function transformPoints(geometry: Geometry, transform: Transform, members?: Uint8Array): Geometry {
   const { translate, scale, pivot } = transform;
   const turn = fromEuler(transform.rotate);
   const matrix = compose(addScaled(pivot, translate, 1), turn, scale);
   const place = (positions: Float32Array): Float32Array => mapVectors(positions, matrix, matrix[3], pivot);
+  const motion = { turn, scale, place, matrix: multiply(matrix, compose(times(pivot, -1))) };
+  const flip = (axis: number): number => (scale[axis] < 0 ? -1 : 1);
+  const rigid = compose(ORIGIN, turn, [flip(0), flip(1), flip(2)]);
   let result = geometry;
   for (const domain of DOMAINS) {
     const moves =
@@ -129,7 +129,7 @@ function transformPoints(geometry: Geometry, transform: Transform, members?: Uin
       write(
         name,
         before,
-        isFurther ? mapFurtherTurns(before.values, turn) : mapAttribute(name, before, { turn, scale, matrix, place }),
+        isFurther ? mapFurtherTurns(before.values, rigid) : mapAttribute(name, before, domain, motion),
       );
     }
   }

@@ -2,11 +2,14 @@
 import { placementsOf } from '../../algorithms/mesh/instances.ts';
 import {
   applyMatrix,
+  isFrame,
   isTurn,
   type Matrix,
   mapAttributes,
   mapDirection,
+  mapFrames,
   mirrors,
+  multiply,
 } from '../../algorithms/mesh/matrix.ts';
 import { type Geometry, type Instances, withAttributes } from '../../graph-runtime/data/geometry.ts';
 import { hypot } from '../../graph-runtime/maths/elementary.ts';
@@ -55,6 +58,11 @@ export function changeAxes(geometry: Geometry, axes: Matrix): Geometry {
       const { type } = attribute;
       const values = geometry.attributes[domain].get(name)?.values as Float32Array;
       if (type === 'float' && LENGTHS.includes(name)) return values.map((length) => length * unit);
+      if (isFrame(name, attribute)) {
+        return mapFrames({ ...attribute, values } as typeof attribute, (frame) =>
+          multiply(axes, frame, inverseAxes(axes)),
+        );
+      }
       if (isTurn(name, attribute)) {
         return mapQuaternions(values, ([x, y, z, w]) => [
           ...times(mapDirection(axes, [x, y, z]), handedness / unit),

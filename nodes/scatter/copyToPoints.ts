@@ -1,5 +1,6 @@
 import { pickNames } from '../../algorithms/attribute/namePattern.ts';
 import { expandInstances, placedCopies } from '../../algorithms/mesh/instances.ts';
+import { isFrame } from '../../algorithms/mesh/matrix.ts';
 import { placeCopies } from '../../algorithms/scatter/placeCopies.ts';
 import { sortByVariant, variantNames } from '../../algorithms/scatter/variants.ts';
 import { PLACING, withCopiesAsPoints } from '../../graph-runtime/data/copies.ts';
@@ -32,7 +33,7 @@ function realise(copies: Instances, points: Geometry, chosen: Uint32Array, carri
 export const copyToPoints = defineNode({
   type: 'copyToPoints',
   summary: 'Puts a copy of some geometry, or of one of several variants, on each point.',
-  help: 'A copy is sized by the point attributes `pscale` and `scale`, and turned by `orient` or `rot`. Without those, its +Y follows `N` and its +Z follows `tangent` or `v`. With `up`, Houdini’s rule holds: +Z follows `N`, +Y follows `up`, and `rot` turns it further. The string `asset` or the number `variant` picks the wire; otherwise chance does.',
+  help: 'A copy is sized by the point attributes `pscale` and `scale`, and turned by `orient` or `rot`. Without those, its +Y follows `N` and its +Z follows `tangent` or `v`. With `up`, Houdini’s rule holds: +Z follows `N`, +Y follows `up`, and `rot` turns it further. A matrix `transform` takes the place of all these, and one of 4 x 4 also moves the copy on from its point. The string `asset` or the number `variant` picks the wire; otherwise chance does.',
   keywords: ['instance', 'instancer', 'clone', 'duplicate', 'place', 'trees', 'rocks', 'variants', 'prefab'],
   roles: { moves: true },
   inputs: {
@@ -77,7 +78,9 @@ export const copyToPoints = defineNode({
     const members = memberIndices(groupMembers(points, 'point', params.group));
     if (members.length === 0) return { out: createGeometry() };
     const carried = pickNames(params.attributes, [...points.attributes.point.keys()], context.warn);
-    const own = [...points.attributes.point].filter(([name]) => carried.includes(name) && !PLACING.includes(name));
+    const own = [...points.attributes.point].filter(
+      ([name, attribute]) => carried.includes(name) && !PLACING.includes(name) && !isFrame(name, attribute),
+    );
     const sets = sortByVariant(points, members, names, params.seed)
       .map((chosen, variant) => ({
         chosen,
@@ -85,7 +88,7 @@ export const copyToPoints = defineNode({
           name: names[variant],
           prototype: variants[variant],
           attributes: pickAttributes(own, chosen),
-          ...placeCopies(points, chosen, params),
+          ...placeCopies(points, chosen, params, context.warn),
         },
       }))
       .filter(({ chosen }) => chosen.length > 0);

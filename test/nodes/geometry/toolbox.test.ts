@@ -176,13 +176,17 @@ describe('transform', () => {
     const frame = { type: 'matrix4', values: Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1) };
     const point = createGeometry({ positions: Float32Array.of(1, 0, 0) });
     const pivot = { type: 'vector3', values: point.positions };
-    const input = withAttributes(point, 'point', Object.entries({ transform: frame, other: frame, pivot }));
+    const own = withAttributes(point, 'point', Object.entries({ transform: frame, other: frame, pivot }));
+    const input = withAttributes(own, 'detail', [['transform', frame]]);
     const moved = await cookNode(
       'transform',
       { rotate: [0, 90, 0], translate: [0, 5, 0], uniformScale: 2 },
       { in: input },
     );
-    expect(valuesOf(moved, 'transform')).toEqual(near([0, 0, -2, 0, 0, 2, 0, 0, 2, 0, 0, 0, 0, 5, -2, 1]));
+    const axes = [0, 0, -2, 0, 0, 2, 0, 0, 2, 0, 0, 0];
+    // On a point the last row is an offset, and elsewhere a place.
+    expect(valuesOf(moved, 'transform')).toEqual(near([...axes, 0, 0, -2, 1]));
+    expect([...moved.attributes.detail.get('transform').values]).toEqual(near([...axes, 0, 5, -2, 1]));
     expect([valuesOf(moved, 'pivot'), valuesOf(moved, 'other')]).toEqual([near([0, 5, -2]), [...frame.values]]);
   });
 

@@ -45,6 +45,14 @@ test.each([
   }
 });
 
+test('a point’s matrix `transform` is mirrored with it, and in other axes no change stays no change', () => {
+  const unchanged = Float32Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+  const point = withAttribute(pointWith({}), 'point', 'transform', { type: 'matrix3', values: unchanged });
+  const rowsOf = ({ attributes }) => [...attributes.point.get('transform').values].map((value) => value + 0);
+  expect(rowsOf(applyMatrix(point, MIRROR))).toEqual(MIRROR.slice(0, 3).flat());
+  expect(rowsOf(changeAxes(point, [[1, 0, 0], [0, 0, 1], [0, -1, 0], ORIGIN]))).toEqual([...unchanged]);
+});
+
 test('in other axes `orient` is restated as `rot` is, and no turn stays no turn', () => {
   const zUp: Matrix = [[1, 0, 0], [0, 0, 1], [0, -1, 0], ORIGIN];
   const { point } = changeAxes(pointWith({ orient: TURN, rot: TURN }), zUp).attributes;

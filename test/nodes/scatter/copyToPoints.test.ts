@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { floatAttribute } from '../../../formats/geometry/builder.ts';
 import { stringAttribute } from '../../../graph-runtime/data/attribute.ts';
 import { createGeometry, FACE, fromPrimitives, withAttributes } from '../../../graph-runtime/data/geometry.ts';
-import { cookNode, writeGraph } from '../../support/cook.ts';
+import { cookNode, cookNodeWithReport, writeGraph } from '../../support/cook.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { near, placesOf, valuesOf } from './points.ts';
 
@@ -43,6 +43,48 @@ test('without a rotation, +Y follows the normal, or +Z the tangent', async () =>
   expect((await copyOn({ N: floatAttribute([0, 0, 1], 3) }, { spin: 180 }))[1]).toEqual(near(10, 0, 1));
   expect((await copyOn({ N: floatAttribute([0, 0, 0], 3) }))[1]).toEqual(near(10, 1, 0));
   expect((await copyOn({ tangent: floatAttribute([-1, 0, 0], 3) })).slice(1)).toEqual([near(10, 1, 0), near(9, 0, 0)]);
+});
+
+const matrix = (...values) => ({
+  type: values.length === 9 ? 'matrix3' : 'matrix4',
+  values: Float32Array.from(values),
+});
+/** It mirrors, stretches, turns and moves. */
+const FRAME = matrix(0, 0, 2, 0, 0, 3, 0, 0, 4, 0, 0, 0, 0, 5, 0, 1);
+
+test('a matrix `transform` takes the place of the other attributes, and its last row is an offset', async () => {
+  const others = { pscale: floatAttribute([9], 1), N: floatAttribute([1, 0, 0], 3) };
+  expect(await copyOn({ ...others, transform: FRAME })).toEqual([near(10, 5, 2), near(10, 8, 0), near(14, 5, 0)]);
+  const transform = matrix(0, 2, 0, -2, 0, 0, 0, 0, 2);
+  expect(await copyOn({ transform }, { scale: 0.5 })).toEqual([near(10, 1, 0), near(9, 0, 0), near(10, 0, 1)]);
+  expect(await copyOn({ transform }, { orient: false })).toEqual([near(12, 0, 0), near(10, 2, 0), near(10, 0, 2)]);
+});
+
+test('a `transform` that shears is warned of, and no copy keeps one', async () => {
+  const points = pointsWith(1, { transform: matrix(1, 1, 0, 0, 1, 0, 0, 0, 1) });
+  const { value, report } = await cookNodeWithReport('copyToPoints', { attributes: '*' }, { in: [axes], points });
+  expect(Object.values(report.nodes).flatMap(({ warnings }) => warnings)).toEqual([expect.stringContaining('shear')]);
+  expect(value.instances[0].attributes.has('transform')).toBe(false);
+});
+
+test.each([
+  ['a matrix', { transform: FRAME }, [0, 1, 2]],
+  [
+    'N, up and rot',
+    { N: floatAttribute([0.6, 0, 0.8], 3), up: floatAttribute([0, 1, 0], 3), rot: floatAttribute([1, 2, 3, 4], 4) },
+    [1, 2],
+  ],
+])('points that are turned by %s may be moved and mirrored before the copying or after it', async (_, own, tips) => {
+  const move = (geometry) =>
+    cookNode(
+      'transform',
+      { translate: [1, 2, 3], rotate: [10, 20, 30], scale: [-1, 1, 1], pivot: [4, 0, 0] },
+      { in: geometry },
+    );
+  const copy = (points) => cookNode('copyToPoints', { instances: false }, { in: [axes], points });
+  const points = pointsWith(1, own);
+  const [before, after] = [placesOf(await copy(await move(points))), placesOf(await move(await copy(points)))];
+  for (const tip of tips) expect(before[tip]).toEqual(near(...after[tip]));
 });
 
 test('real copies take attributes from their points', async () => {
