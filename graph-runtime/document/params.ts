@@ -91,7 +91,8 @@ function evaluateWithin(scope: Scope, value: Json, trail: Trail): Json {
     const named = /^\w+$/.test(value.expr) ? lookUp(scope, value.expr, trail) : undefined;
     if (typeof named === 'object') return named;
     const known = (): string[] => namesInScope(scope);
-    return evaluateExpression(value.expr, (name) => named ?? lookUp(scope, name, trail), known);
+    const variable = (name: string) => named ?? lookUp(scope, name, trail);
+    return evaluateExpression(value.expr, { variable, isCounter: (name) => isCounter(scope, name) }, known);
   }
   if (Array.isArray(value)) return value.map((item: Json) => evaluateWithin(scope, item, trail));
   if (!isRecord(value)) return value;
@@ -194,7 +195,7 @@ function linksLike(scope: Scope, link: string): string[] {
 
 /** Adds to a node's channels the other parameters that its code reads with `ch("node/param")`. */
 function withLinks(scope: Scope, spec: ParamSpec, channels: Json, code: string, trail: Trail): Json {
-  if (!/\bch\w*\s*\(\s*["'][^\n)]*\//.test(code)) return channels;
+  if (!/\bch\w*\s*\(\s*["'][^\n)]*\/|#\s*define/.test(code)) return channels;
   const links = channelsOf(code).filter(({ name }) => isLink(name, channels));
   const values = links.flatMap(({ name, hasDefault }) => {
     const value = lookUp(scope, name, trail);
@@ -237,6 +238,12 @@ export function lookUp(scope: Scope, name: string, trail: Trail = []): Json | un
     const [from, value] = outer && set !== undefined ? [outer.place, set] : [scope, parameter.value];
     return resolveValue(from, specOfParameter(parameter), value, next);
   });
+}
+
+/** Whether `lookUp` finds a name among a loop's variables. */
+export function isCounter({ variables = {}, graph, outer }: Scope, name: string): boolean {
+  if (Object.hasOwn(variables, name)) return true;
+  return outer !== undefined && !own(graph.parameters, name) && isCounter(outer.place, name);
 }
 
 /** One parameter of a node, validated. A file is still its path. Errors name the parameter. */

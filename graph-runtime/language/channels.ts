@@ -4,7 +4,9 @@ import type { ChannelValue } from '../node/param.ts';
 import { compile } from './compiler/compile.ts';
 import { CLOCK } from './emit/names.ts';
 import { defaultRamp } from './functions/channels.ts';
+import { CodeError } from './syntax/diagnostics.ts';
 import { codeTokens, stringValue, type Token } from './syntax/lexer.ts';
+import { preprocess } from './syntax/preprocess.ts';
 
 export interface Channel {
   readonly name: string;
@@ -43,20 +45,33 @@ const BLANKS: Readonly<Record<Channel['kind'], ChannelValue>> = {
 export function channelCalls(tokens: readonly Token[]): (Pick<Channel, 'name' | 'kind'> & { call: string })[] {
   return tokens.flatMap((token, index) => {
     const kind = KINDS.get(token.text);
-    const isCall = kind && tokens[index + 1]?.text === '(' && tokens[index + 2]?.kind === 'string';
-    return isCall ? [{ name: stringValue(tokens[index + 2]), kind, call: token.text }] : [];
+    if (!kind || tokens[index + 1]?.text !== '(' || tokens[index + 2]?.kind !== 'string') return [];
+    let name = '';
+    for (let at = index + 2; tokens[at]?.kind === 'string'; at++) name += stringValue(tokens[at]);
+    return [{ name, kind, call: token.text }];
   });
+}
+
+/** A macro may give a channel its name. While one is at fault, the code is taken as it is written. */
+function expandedTokens(source: string): readonly Token[] {
+  const tokens = codeTokens(source);
+  try {
+    return preprocess(source, tokens);
+  } catch (error) {
+    if (!(error instanceof CodeError)) throw error;
+    return tokens;
+  }
 }
 
 /** Whether code must be told a solver's step: to read the clock, or so that each step's printing is its own. */
 export function needsFrame(source: string): boolean {
   if (!/@(Sim)?(Time|Frame)|\$S?[FT]|printf/.test(source)) return false;
-  return codeTokens(source).some(({ text }) => text === 'printf' || CLOCK.has(text.replace(/^f?@/, '@')));
+  return codeTokens(source).some(({ text }) => text === 'printf' || CLOCK.has(text.replace(/^[fi]@/, '@')));
 }
 
 /** The channels of a wrangle, in the order that the code first names them. */
 export function channelsOf(source: string): Channel[] {
-  const calls = channelCalls(codeTokens(source));
+  const calls = channelCalls(expandedTokens(source));
   if (calls.length === 0) return [];
   const { colourRamps, channelDefaults } = compile(source, { language: 'wrangle', runOver: 'point' });
   const firsts = calls.filter(({ name }, index) => calls.findIndex((call) => call.name === name) === index);

@@ -1,16 +1,17 @@
 /**
  * Expressions that a node evaluates against its inputs, inside a stage. Gather their `variables` while planning,
- * with `variablesFor(source, (name) => plan.variable(name))`.
+ * with `variablesFor(source, plan)`.
  */
 
 import type { FieldReader } from '../data/fieldAccess.ts';
 import { countOf, type Geometry, type GroupDomain } from '../data/geometry.ts';
 import type { Json } from '../data/json.ts';
+import { cutWindow, wholeWindow } from '../data/lattice.ts';
 import type { StageContext } from '../data/work.ts';
-import { requireFinite, typesOfNames } from './expression.ts';
+import { NO_VARIABLES, requireFinite, typesOfNames, type Variables } from './expression.ts';
 import type { FieldAccess, Host } from './host/host.ts';
 import { emptySummary, type Summary, summarise } from './host/summary.ts';
-import { type CodeInput, inputsHost, inputTypesOf, type Values, withInputs } from './run/inputs.ts';
+import { type CodeInput, inputsHost, inputTypesOf, withInputs } from './run/inputs.ts';
 import { elementsHost } from './run/overGeometry.ts';
 import { programFor, runProgram } from './run/runProgram.ts';
 
@@ -20,7 +21,7 @@ export function selectByExpression(
   domain: GroupDomain,
   source: string,
   context: StageContext,
-  variables: Values = {},
+  variables: Variables = NO_VARIABLES,
 ): Uint8Array {
   const inputs = [inputTypesOf(geometry)];
   const program = programFor(source, {
@@ -39,7 +40,7 @@ export function selectByExpression(
   };
   runProgram(
     program,
-    { ...elementsHost(inputsHost([geometry], variables, context), domain).host, emit },
+    { ...elementsHost(inputsHost([geometry], variables.values, context), domain).host, emit },
     members.length,
   );
   return members;
@@ -47,12 +48,7 @@ export function selectByExpression(
 
 /** Row by row, so that the sum does not depend on the block size. */
 async function summariseLayer(field: FieldReader, layer: string): Promise<Summary> {
-  const { columns, rows, slices } = field.lattice;
-  const band = 256;
-  const windows = Array.from({ length: slices * Math.ceil(rows / band) }, (_, index) => {
-    const row = Math.floor(index / slices) * band;
-    return { column: 0, row, slice: index % slices, columns, rows: Math.min(band, rows - row), slices: 1 };
-  });
+  const windows = cutWindow(wholeWindow(field.lattice), 'row', 256).flatMap((strip) => cutWindow(strip, 'slice', 1));
   const summary = emptySummary();
   for await (const { layers } of field.stream(windows, [layer])) summarise(layers.get(layer) ?? [], 1, summary);
   return summary;
@@ -63,7 +59,7 @@ export async function evaluateOverWhole(
   inputs: readonly CodeInput[],
   source: string,
   context: StageContext,
-  variables: Values = {},
+  variables: Variables,
 ): Promise<Json> {
   const names = typesOfNames(variables);
   const program = programFor(source, {
@@ -79,7 +75,7 @@ export async function evaluateOverWhole(
     if (!summaries[input].has(String(layer)))
       summaries[input].set(String(layer), await summariseLayer(field, String(layer)));
   }
-  return withInputs(inputs, variables, context, (base) => {
+  return withInputs(inputs, variables.values, context, (base) => {
     let result: Json = null;
     const field = (input: number): FieldAccess => ({ ...base.field(input), summaries: summaries[input] });
     const emit: Host['emit'] = (_, value) => {

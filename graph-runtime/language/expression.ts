@@ -9,7 +9,19 @@ import type { Diagnostic } from './syntax/diagnostics.ts';
 import { codeTokens } from './syntax/lexer.ts';
 import { isItemType, type Type } from './syntax/types.ts';
 
-export type Lookup = (name: string) => Json | undefined;
+/** What the names in an expression stand for. */
+export interface Names {
+  variable(name: string): Json | undefined;
+  /** Whether it is a loop's own `step`, `index` or `count`, which are ints, and not a parameter of that name. */
+  isCounter(name: string): boolean;
+}
+
+export interface Variables {
+  readonly values: Readonly<Record<string, Json>>;
+  readonly counters: readonly string[];
+}
+
+export const NO_VARIABLES: Variables = { values: {}, counters: [] };
 
 /** The names that an expression looks up: bare ones, and the `node/param` of each `ch` call. */
 export function namesUsedBy(source: string): string[] {
@@ -22,13 +34,15 @@ export function namesUsedBy(source: string): string[] {
 }
 
 /** The values of those of an expression's names that exist, to hand to a stage. */
-export function variablesFor(source: string, lookup: Lookup): Record<string, Json> {
-  const entries = namesUsedBy(source).map((name) => [name, lookup(name)] as const);
-  return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
+export function variablesFor(source: string, names: Names): Variables {
+  const entries = namesUsedBy(source).map((name) => [name, names.variable(name)] as const);
+  const values = Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
+  return { values, counters: Object.keys(values).filter((name) => names.isCounter(name)) };
 }
 
-export function typesOfNames(variables: Readonly<Record<string, Json>>): Map<string, Type> {
-  return new Map(Object.entries(variables).map(([name, value]) => [name, typeOfJson(name, value)]));
+export function typesOfNames({ values, counters }: Variables): Map<string, Type> {
+  const typeOf = (name: string): Type => (counters.includes(name) ? 'int' : typeOfJson(values[name]));
+  return new Map(Object.keys(values).map((name) => [name, typeOf(name)]));
 }
 
 export function requireFinite(value: Json): Json {
@@ -42,8 +56,8 @@ export function requireFinite(value: Json): Json {
  * Vectors are arrays, and a comparison gives 1 or 0. An error gives the line and column, and for a misspelt name the
  * nearest of `knownNames`.
  */
-export function evaluateExpression(source: string, lookup: Lookup, knownNames?: () => readonly string[]): Json {
-  const variables = variablesFor(source, lookup);
+export function evaluateExpression(source: string, given: Names, knownNames?: () => readonly string[]): Json {
+  const variables = variablesFor(source, given);
   const names = typesOfNames(variables);
   if (knownNames && namesUsedBy(source).length > names.size) {
     // The code cannot compile, so these are only ever suggested.
@@ -54,7 +68,7 @@ export function evaluateExpression(source: string, lookup: Lookup, knownNames?: 
   const emit = (_: number, value: Json): void => {
     result = value;
   };
-  runProgram(program, { ...bareHost, value: (name) => variables[name], emit }, 1);
+  runProgram(program, { ...bareHost, value: (name) => variables.values[name], emit }, 1);
   return requireFinite(result);
 }
 

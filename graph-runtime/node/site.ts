@@ -23,6 +23,8 @@ export interface Site {
   root(name: string): string | undefined;
   /** The value that a name has in an expression on this node: a graph parameter, or a loop's `step`. */
   variable(name: string): Json | undefined;
+  /** Whether that name is a loop's own `step`, `index` or `count`, and not a parameter. */
+  isCounter(name: string): boolean;
   /** The other nodes of this type, anywhere in the graph, with those of their parameters that are known. */
   peers(): Peer[];
   /** Every node of a type, anywhere in the graph, in the order of the file. */

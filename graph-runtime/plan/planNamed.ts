@@ -7,7 +7,7 @@ import { own } from '../data/json.ts';
 import { resolveParams, structureFindings } from '../document/check.ts';
 import { sameJson } from '../document/nesting.ts';
 import { twinsBefore } from '../document/ownSeeds.ts';
-import { lookUp } from '../document/params.ts';
+import { isCounter, lookUp } from '../document/params.ts';
 import { describeMismatch, portsOf, wiresOf } from '../document/wiring.ts';
 import { messageOf } from '../errors.ts';
 import type { Making, Wires } from '../keys/recipes.ts';
@@ -44,6 +44,7 @@ function siteAt(seat: Seat, type: NodeType): Site {
     folder,
     out,
     variable: (name) => lookUp(scope, name),
+    isCounter: (name) => isCounter(scope, name),
     root: (name) => seat.ask((cook) => cook.root(name)),
     peers: () => seat.ask((cook) => siteIn(cook).peers()),
     nodesOfType: (wanted) => seat.ask((cook) => siteIn(cook).nodesOfType(wanted)),

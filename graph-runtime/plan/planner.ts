@@ -110,6 +110,7 @@ export function createPlanner({ seat: node, site, making, mask }: Planning, revi
     folder: site.folder,
     out: site.out,
     root: site.root,
+    isCounter: site.isCounter,
     peers: site.peers,
     nodesOfType: site.nodesOfType,
     memory: node.cook.memory,

@@ -8,7 +8,7 @@ import type { Claim, FileRead } from '../disk/claims.ts';
 import { locateInput } from '../disk/inputs.ts';
 import { resolveSpelled } from '../disk/paths.ts';
 import { resolveParams } from '../document/check.ts';
-import { lookUp } from '../document/params.ts';
+import { isCounter, lookUp } from '../document/params.ts';
 import { isOrHolds, liesIn, upstreamOf } from '../document/structure.ts';
 import { innerScope, type Scope, splitWire } from '../document/wiring.ts';
 import type { NodeType } from '../node/defineNode.ts';
@@ -89,6 +89,7 @@ export function siteOf(setting: Setting, { path, scope, type }: Pick<Stop, 'path
     out,
     root,
     variable: (name) => lookUp(scope, name),
+    isCounter: (name) => isCounter(scope, name),
     peers: () => nodesOfType(type.type).filter(({ node }) => node !== path),
     nodesOfType,
   };

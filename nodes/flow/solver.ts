@@ -1,6 +1,6 @@
 import { evaluateOverWhole } from '../../graph-runtime/language/evaluate.ts';
-import { checkExpression, variablesFor } from '../../graph-runtime/language/expression.ts';
-import type { CodeInput, Values } from '../../graph-runtime/language/run/inputs.ts';
+import { checkExpression, type Variables, variablesFor } from '../../graph-runtime/language/expression.ts';
+import type { CodeInput } from '../../graph-runtime/language/run/inputs.ts';
 import { throwFirst } from '../../graph-runtime/language/syntax/diagnostics.ts';
 import { limits } from '../../graph-runtime/limits.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
@@ -17,7 +17,7 @@ interface Compared {
 
 const testUntil = stage(
   'solver.until',
-  async ({ result, previous }: Compared, { until, variables }: { until: string; variables: Values }, context) => {
+  async ({ result, previous }: Compared, { until, variables }: { until: string; variables: Variables }, context) => {
     const value = await evaluateOverWhole([result, previous], until, context, variables);
     if (typeof value !== 'number') throw new Error(`"until" must give a number, but gives ${JSON.stringify(value)}.`);
     return { holds: value !== 0 };
@@ -66,7 +66,10 @@ export const solver = defineNode({
       };
       const results = await planPass(plan, { inputs: { ...inputs, previous }, variables });
       if (!mayStop) return { results, next: results.out };
-      const values = variablesFor(until, (name) => (name === 'step' ? stepNumber() : plan.variable(name)));
+      const values = variablesFor(until, {
+        variable: (name) => (name === 'step' ? stepNumber() : plan.variable(name)),
+        isCounter: (name) => name === 'step' || plan.isCounter(name),
+      });
       const test = plan.once(testUntil, { result: results.out, previous }, { until, variables: values });
       return { results, next: results.out, done: test.get('holds') };
     };

@@ -4,10 +4,14 @@ import { COPIES_SKIPPED, withCopiesAsPoints, withPointsAsCopies } from '../../gr
 import { edgeMembers, edgesAsPoints, findEdgeGroup, withEdgeGroup } from '../../graph-runtime/data/edgeGroups.ts';
 import { countOf, type Geometry, withGroup } from '../../graph-runtime/data/geometry.ts';
 import { groupMembers } from '../../graph-runtime/data/groups.ts';
-import type { Json } from '../../graph-runtime/data/json.ts';
 import type { StageContext } from '../../graph-runtime/data/work.ts';
 import { selectByExpression } from '../../graph-runtime/language/evaluate.ts';
-import { checkExpression, variablesFor } from '../../graph-runtime/language/expression.ts';
+import {
+  checkExpression,
+  NO_VARIABLES,
+  type Variables,
+  variablesFor,
+} from '../../graph-runtime/language/expression.ts';
 import { throwFirst } from '../../graph-runtime/language/syntax/diagnostics.ts';
 import { defineNode } from '../../graph-runtime/node/defineNode.ts';
 import { type ParamValues, param } from '../../graph-runtime/node/param.ts';
@@ -60,7 +64,7 @@ const params = {
   }),
 };
 
-type Settings = ParamValues<typeof params> & { readonly variables: Readonly<Record<string, Json>> };
+type Settings = ParamValues<typeof params> & { readonly variables: Variables };
 
 const COMBINE = {
   replace: (_before: number, chosen: number) => chosen,
@@ -118,7 +122,7 @@ export const group = defineNode({
     if (by === 'expression' && expression !== undefined) throwFirst(checkExpression(expression, undefined, true));
   },
   plan({ in: geometry }, values, plan) {
-    const variables = values.by === 'expression' ? variablesFor(values.expression, (name) => plan.variable(name)) : {};
+    const variables = values.by === 'expression' ? variablesFor(values.expression, plan) : NO_VARIABLES;
     return { out: plan.once(writeGroup, { given: geometry }, { ...values, variables }).get('out') };
   },
 });

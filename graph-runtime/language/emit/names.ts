@@ -54,19 +54,17 @@ export function clockValue({ code, setting }: Unit, name: string): Value | undef
   return read && { type, parts: [code.slot((host) => read(Number(host.value(FRAME_CHANNEL) ?? 1)))] };
 }
 
-const LOOP_COUNTERS = ['step', 'index', 'count'];
-
-/** Numbers are floats, so that `limit / 2` does not truncate; only a loop's counters are ints. */
-export function typeOfJson(name: string, value: Json): Type {
+/** Numbers are floats, so that `limit / 2` does not truncate. */
+export function typeOfJson(value: Json): Type {
   if (typeof value === 'string') return 'string';
   if (typeof value === 'boolean') return 'int';
-  if (typeof value === 'number') return LOOP_COUNTERS.includes(name) && Number.isInteger(value) ? 'int' : 'float';
+  if (typeof value === 'number') return 'float';
   const numbers = Array.isArray(value) && value.every((item) => typeof item === 'number');
   return (numbers && value.length > 1 && typeOfSize(value.length)) || 'void';
 }
 
 function componentOf(name: string, value: Json, type: Type, component: number): Json {
-  const found = typeOfJson(name, value);
+  const found = typeOfJson(value);
   if (isScalar(found) && type === 'string') return String(value);
   if (isScalar(found)) return type === 'int' ? truncate(Number(value)) : Number(value);
   if (found === type || (isVector(found) && isVector(type)) || (found === 'vector4' && type === 'matrix2')) {

@@ -41,7 +41,7 @@ export class PointSearch {
   }
 }
 
-export class Cloud {
+class Cloud {
   input = 0;
   isOpen = false;
   /** The point that `pciterate` has got to. */

@@ -6,7 +6,7 @@ import { sliceBound } from './list.ts';
 
 const LONGEST = 2 ** 20;
 
-export function checkLength(length: number): void {
+function checkLength(length: number): void {
   checkLimit(length, LONGEST, 'characters in one string', 'Check that the loop ends.');
 }
 

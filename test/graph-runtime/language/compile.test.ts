@@ -183,7 +183,9 @@ test('every faulty statement is reported, but not what hangs on an unknown input
 });
 
 test('an expression selects elements, and cannot change them', () => {
-  const select = (source) => [...selectByExpression(triangle, 'point', source, impatient(), { limit: 1 })];
+  const select = (source) => [
+    ...selectByExpression(triangle, 'point', source, impatient(), { values: { limit: 1 }, counters: [] }),
+  ];
   expect(select('@P.y >= limit && @ptnum != 2')).toEqual([0, 1, 0]);
   expect(() => select('@P.y = 1')).toThrow(/Did you mean "=="/);
 });

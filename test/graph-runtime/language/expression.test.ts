@@ -7,6 +7,7 @@ const names = new Map(
   Object.entries({
     limit: 15,
     step: 7,
+    count: 7,
     on: true,
     size: [4, 6],
     title: 'a"b',
@@ -15,16 +16,15 @@ const names = new Map(
   }),
 );
 const evaluate = (source) =>
-  evaluateExpression(
-    source,
-    (name) => names.get(name),
-    () => [...names.keys()],
-  );
+  evaluateExpression(source, { variable: (name) => names.get(name), isCounter: (name) => name === 'step' }, () => [
+    ...names.keys(),
+  ]);
 
 describe('expressions on parameters', () => {
   test.each([
     ['limit / 2', 7.5],
     ['step / 2', 3],
+    ['count / 2', 3.5],
     ['-7 / 2', -3],
     ['7 / 0', 0],
     ['-7 % 3', -1],
@@ -55,7 +55,8 @@ describe('expressions on parameters', () => {
   ])('refuses %s', (source, message) => expect(() => evaluate(source)).toThrow(message));
 
   test('the same source follows the type of its names', () => {
-    expect([3, [1, 2, 3]].map((value) => evaluateExpression('x * 2', () => value))).toEqual([6, [2, 4, 6]]);
+    const twice = (value) => evaluateExpression('x * 2', { variable: () => value, isCounter: () => false });
+    expect([3, [1, 2, 3]].map(twice)).toEqual([6, [2, 4, 6]]);
   });
 
   test('names are found and checked without evaluating', () => {

@@ -72,6 +72,41 @@ describe('printf', () => {
   });
 });
 
+describe('names from outside the code', () => {
+  const detail = (code, channels) => ({ type: 'wrangle', params: { code, channels, runOver: 'detail' } });
+  const inSolver = (tick, parameters) => ({
+    parameters,
+    nodes: {
+      start: { type: 'wrangle' },
+      loop: {
+        type: 'solver',
+        inputs: { in: 'start' },
+        params: { steps: 3 },
+        graph: { nodes: { tick, after: { type: 'output', inputs: { in: 'tick' } } } },
+      },
+    },
+  });
+
+  test('i@Frame is the step too', async () => {
+    expect(read(await cookGraph(inSolver(detail('i@r = i@Frame;')), 'loop'), 'r', 'detail')).toEqual([3]);
+  });
+
+  test('a loop’s counter is an int, and a parameter with a counter’s name is a float', async () => {
+    const halves = detail('u@r = set(chf("a"), chf("b"));', { a: { expr: 'step / 2' }, b: { expr: 'count / 2' } });
+    const graph = inSolver(halves, { count: { type: 'int', value: 3 }, step: { type: 'int', value: 9 } });
+    expect(read(await cookGraph(graph, 'loop'), 'r', 'detail')).toEqual([1, 1.5]);
+    const chosen = { type: 'group', inputs: { in: 'dot' }, params: { by: 'expression', expression: '1 / count > 0' } };
+    const { groups } = await cookGraph({ ...graph, nodes: { dot: { type: 'line' }, chosen } }, 'chosen');
+    expect([...groups.point.values()][0]).not.toContain(0);
+  });
+
+  test('a macro may name the parameter that a channel reads', async () => {
+    const nodes = { linked: detail('#define ABOVE(name) "../" name\nf@r = chf(ABOVE("lift"));') };
+    const graph = { parameters: { lift: { type: 'float', value: 4 } }, nodes };
+    expect(read(await cookGraph(graph, 'linked'), 'r', 'detail')).toEqual([4]);
+  });
+});
+
 test('colormap reads the node’s image, with v running up it', async () => {
   const folder = scratchFolder();
   const data = Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 188, 255, 0, 0, 0, 0);
