@@ -11,7 +11,7 @@ export const unpack = defineNode({
   keywords: ['realize instances', 'realise', 'expand', 'flatten', 'make real', 'packed', 'copies', 'bake'],
   inputs: { in: port.geometry() },
   outputs: { out: port.geometry() },
-  params: { group: groupParam('The copies to unpack') },
+  params: { group: groupParam('The copies to unpack', 'point') },
   copies: 'seen',
   ownLevels: true,
   cook({ in: geometry }, { group }) {

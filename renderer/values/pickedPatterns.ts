@@ -1,4 +1,5 @@
 /** Between what is picked in the viewport and the pattern in a group field. */
+import { withCopiesAsPoints } from '../../graph-runtime/data/copies.ts';
 import { selectEdges } from '../../graph-runtime/data/edgeGroups.ts';
 import { edgesOf } from '../../graph-runtime/data/edges.ts';
 import type { Geometry, GroupDomain } from '../../graph-runtime/data/geometry.ts';
@@ -6,6 +7,16 @@ import { selectGroup } from '../../graph-runtime/data/groups.ts';
 import { memberIndices } from '../../graph-runtime/data/subset.ts';
 
 export type PickDomain = GroupDomain | 'edge';
+
+const withCopies = new WeakMap<Geometry, Geometry>();
+
+/** Among points, each copy is one too, numbered as patterns number it. */
+export function pickableIn(geometry: Geometry, domain: PickDomain): Geometry {
+  if (domain !== 'point') return geometry;
+  const pickable = withCopies.get(geometry) ?? withCopiesAsPoints(geometry);
+  withCopies.set(geometry, pickable);
+  return pickable;
+}
 
 /** An empty pattern would mean all. */
 const NOTHING = '!*';
@@ -25,7 +36,8 @@ export function patternOf(geometry: Geometry, domain: PickDomain, elements: Iter
 /** What a pattern selects, to pick on from. One that is empty, or at fault, starts afresh. */
 export function elementsOf(geometry: Geometry, domain: PickDomain, pattern: string): Iterable<number> {
   try {
-    const members = domain === 'edge' ? selectEdges(geometry, pattern) : selectGroup(geometry, domain, pattern);
+    const members =
+      domain === 'edge' ? selectEdges(geometry, pattern) : selectGroup(pickableIn(geometry, domain), domain, pattern);
     return members ? memberIndices(members) : [];
   } catch {
     // The cook reports the fault.

@@ -4,6 +4,7 @@ import { Box3, MathUtils, Vector3 } from 'three';
 import type { Command } from '../commands/registry.ts';
 import { clearPicked, usePicked } from '../state/picked.ts';
 import { getSetting, setSetting } from '../state/settings.ts';
+import { pickableIn } from '../values/pickedPatterns.ts';
 import { type Orbit, panned, turned, useOrbit, VIEWS, zoomed } from './camera/orbit.ts';
 import { GeometryDrawing } from './geometry/GeometryDrawing.ts';
 import { pointsOfElement } from './geometry/picking.ts';
@@ -71,7 +72,7 @@ function frameShown(view: View): void {
   const { target, domain, elements } = usePicked.getState();
   const box = new Box3();
   if (main instanceof GeometryDrawing && target === showing) {
-    const { positions } = main.geometry;
+    const { positions } = pickableIn(main.geometry, domain);
     const points = [...elements].flatMap((element) => pointsOfElement(main.geometry, domain, element));
     for (const point of points)
       if (point * 3 < positions.length) box.expandByPoint(new Vector3().fromArray(positions, point * 3));

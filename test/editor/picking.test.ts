@@ -2,11 +2,14 @@ import { expect, test } from 'vitest';
 import { EVERY_PANEL } from './support/panels.ts';
 import { openViewport } from './support/viewport.ts';
 
-test('faces and edges are picked into group fields, and a refused mesh is marked', async () => {
+test('faces, edges and copies are picked into group fields, and a refused mesh is marked', async () => {
   const nodes = {
     sheet: { type: 'grid', params: { columns: 3, rows: 3 } },
     raised: { type: 'extrude', inputs: { in: 'sheet' } },
     rounded: { type: 'subdivide', inputs: { in: 'sheet' } },
+    block: { type: 'box' },
+    copies: { type: 'copyToPoints', inputs: { in: 'block', points: 'sheet' } },
+    unpacked: { type: 'unpack', inputs: { in: 'copies' } },
     refused: { type: 'boolean', inputs: { in: 'sheet' } },
   };
   const without = EVERY_PANEL.filter((id) => id !== 'viewport' && id !== 'parameters');
@@ -37,6 +40,12 @@ test('faces and edges are picked into group fields, and a refused mesh is marked
   await view.settled('sheet');
   await clickAt(0, -2);
   expect((await params('rounded')).creases).toBe('p1-4');
+
+  await select('unpacked');
+  await page.getByRole('button', { name: 'Pick its points in the viewport' }).click();
+  await view.settled('copies');
+  await clickAt(0, 0);
+  expect((await params('unpacked')).group).toBe('4');
 
   await select('refused');
   const marks = view.root.getByRole('img', { name: /refused: .*no thickness/ });

@@ -6,6 +6,7 @@ import { countOf, FACE, findAttribute, type Geometry } from '../../../graph-runt
 import { normalsOf } from '../../../graph-runtime/data/normals.ts';
 import type { Picked } from '../../state/picked.ts';
 import { token } from '../../theme/theme.ts';
+import { pickableIn } from '../../values/pickedPatterns.ts';
 import { withDepths } from '../planet/groundMaterial.ts';
 import type { Options } from '../scene/options.ts';
 import type { Subject } from '../scene/subjects.ts';
@@ -128,7 +129,8 @@ export function buildAids(geometry: Geometry, bounds: Box3, options: Options): O
   const { positions } = geometry;
   const aids: Object3D[] = [];
   const length = bounds.getSize(new Vector3()).length() * 0.04 || 1;
-  if (options.points || options.tool === 'points') aids.push(dots(positions, token('--viewport-point'), 6));
+  const dotted = options.tool === 'points' ? pickableIn(geometry, 'point') : options.points && geometry;
+  if (dotted) aids.push(dots(dotted.positions, token('--viewport-point'), 6));
   if (options.tool === 'edges' || options.tool === 'primitives') {
     aids.push(
       thinLines(
@@ -158,8 +160,9 @@ export function buildHighlight(geometry: Geometry, { domain, elements }: Picked)
     const outlines = segmentsOf(geometry, (primitive) => elements.has(primitive));
     return wideLines(outlines, colour, 3);
   }
-  const points = [...elements].filter((point) => point < countOf(geometry, 'point'));
-  return Object.assign(dots(triples(geometry.positions, points), colour, 10), { renderOrder: 2 });
+  const pickable = pickableIn(geometry, domain);
+  const points = [...elements].filter((point) => point < countOf(pickable, 'point'));
+  return Object.assign(dots(triples(pickable.positions, points), colour, 10), { renderOrder: 2 });
 }
 
 export function boundsOfBody(geometry: Geometry, body: Object3D): Box3 {

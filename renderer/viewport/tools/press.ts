@@ -4,7 +4,7 @@ import type { PointerEvent } from 'react';
 import type { Vector2 } from '../../../graph-runtime/maths/vector.ts';
 import { pick } from '../../state/picked.ts';
 import { toast } from '../../state/toasts.ts';
-import type { PickDomain } from '../../values/pickedPatterns.ts';
+import { type PickDomain, pickableIn } from '../../values/pickedPatterns.ts';
 import { GeometryDrawing } from '../geometry/GeometryDrawing.ts';
 import { elementNear, elementsWithin } from '../geometry/picking.ts';
 import { PICKED_BY, useOptions } from '../scene/options.ts';
@@ -22,19 +22,20 @@ type ShowMarquee = (marquee?: Marquee) => void;
 function startPicking(view: View, press: PointerEvent, domain: PickDomain, showMarquee: ShowMarquee): boolean {
   const { main } = view.cast;
   if (!(main instanceof GeometryDrawing)) return false;
+  const geometry = pickableIn(main.geometry, domain);
   const start = pixelOf(press);
   const mode = press.shiftKey ? 'add' : press.ctrlKey || press.metaKey ? 'remove' : 'replace';
   const clicked = (): number[] => {
     const { lens } = view.frame;
     const ray = lens.rayThrough(start);
-    const found = elementNear(main.geometry, domain, lens, ray);
+    const found = elementNear(geometry, domain, lens, ray);
     return found === undefined ? [] : [found];
   };
   followDrag(press, {
     move: (pixel) => showMarquee([start, pixel]),
     end(moved, pixel) {
       showMarquee();
-      const elements = moved ? elementsWithin(main.geometry, domain, view.frame.lens, start, pixel) : clicked();
+      const elements = moved ? elementsWithin(geometry, domain, view.frame.lens, start, pixel) : clicked();
       pick(main.subject.target, domain, elements, mode);
     },
   });
