@@ -10,22 +10,44 @@ import { keepingReferences } from './references.ts';
 import { type Site, scopeOf, startsWith } from './site.ts';
 import { linksOf, portsIn, rewire } from './wires.ts';
 
-const portName = (stem: string, index: number): string => (index === 0 ? stem : `${stem}${index}`);
+/** The port of each wire that crosses the border. After the first, they are named for what they carry. */
+type Ports = ReadonlyMap<string, string>;
+
+function portsFor(wires: readonly string[], first: 'in' | 'out'): Ports {
+  const ports = new Map<string, string>();
+  for (const wire of wires) {
+    const taken = [...ports.values()];
+    ports.set(wire, ports.size === 0 ? first : freeName(nameOfWire(wire), (port) => taken.includes(port)));
+  }
+  return ports;
+}
+
+function nameOfWire(wire: string): string {
+  const { node, output = 'out' } = splitWire(wire);
+  return output === 'out' ? node : output;
+}
 
 /** Gives a part an `input` node for each wire that enters it, and an `output` node for each that leaves. */
-function enclose(part: Graph, entering: readonly string[], leaving: readonly string[]): Graph {
+function enclose(part: Graph, entering: Ports, leaving: Ports): Graph {
   const [[left, top], [right]] = extentOf(part);
   let inner = part;
-  const addBoundary = (node: GraphNode, index: number): string => {
-    const [stem, x] = node.type === 'input' ? ['in', left - NODE_PITCH[0]] : ['out', right + NODE_PITCH[0]];
-    const named = index === 0 ? node : { ...node, params: { name: portName(stem, index) } };
-    const added = addNode(inner, named, part.layout?.nodes && [x, top + index * NODE_PITCH[1]]);
+  const addBoundary = (node: GraphNode, port: string, index: number, wanted?: string): string => {
+    const x = node.type === 'input' ? left - NODE_PITCH[0] : right + NODE_PITCH[0];
+    const named = index === 0 ? node : { ...node, params: { name: port } };
+    const added = addNode(inner, named, part.layout?.nodes && [x, top + index * NODE_PITCH[1]], wanted);
     inner = added.graph;
     return added.name;
   };
-  const inputs = new Map(entering.map((wire, index) => [wire, addBoundary({ type: 'input' }, index)]));
+  const inputs = new Map(
+    [...entering].map(([wire, port], index) => [
+      wire,
+      addBoundary({ type: 'input' }, port, index, index === 0 ? undefined : port),
+    ]),
+  );
   inner = rewire(inner, ({ wire }) => inputs.get(wire) ?? wire);
-  for (const [index, wire] of leaving.entries()) addBoundary({ type: 'output', inputs: { in: wire } }, index);
+  for (const [index, [wire, port]] of [...leaving].entries()) {
+    addBoundary({ type: 'output', inputs: { in: wire } }, port, index);
+  }
   return inner;
 }
 
@@ -45,15 +67,16 @@ function collapseIn(graph: Graph, names: readonly string[], name: string, { cata
   const used = new Set(links.map(({ wire }) => splitWire(wire).node));
   const givesOut = (node: string) => Object.keys(portsIn(graph.nodes[node], catalogue).outputs).length > 0;
   const last = [...ordered.filter((node) => !used.has(node)), shown ?? []].flat().filter(givesOut).slice(-1);
-  const entering = crossing(false);
-  const leaving = crossing(true).length > 0 ? crossing(true) : last;
+  const entering = portsFor(crossing(false), 'in');
+  const leaving = portsFor(crossing(true).length > 0 ? crossing(true) : last, 'out');
 
-  const inputs = Object.fromEntries(entering.map((wire, index) => [portName('in', index), wire]));
+  const inputs = Object.fromEntries([...entering].map(([wire, port]) => [port, wire]));
   const inner = setDisplay(enclose(part, entering, leaving), shown);
   const subnet = withFields<GraphNode>({ type: 'subnet' }, { inputs, graph: inner });
   const outer = rewire(graph, ({ wire }) => {
-    const index = leaving.indexOf(wire);
-    return index < 0 ? wire : [name, ...(index > 0 ? [portName('out', index)] : [])].join('.');
+    const port = leaving.get(wire);
+    if (port === undefined) return wire;
+    return port === 'out' ? name : `${name}.${port}`;
   });
   const nodes = spliceEntries(outer.nodes, ordered[0], { [name]: subnet });
   const collapsed = setDisplay(dropNodes({ ...outer, nodes }, names), shown ? name : graph.layout?.display);

@@ -5,9 +5,11 @@ import type { NodeType } from '../../node/defineNode.ts';
 import { updateGraphAt } from '../nesting.ts';
 import { withOwnSeed } from '../ownSeeds.ts';
 import { nameProblem } from '../schema.ts';
+import { isSubnet } from '../structure.ts';
 import type { Scope } from '../wiring.ts';
 import { boundaryOf, type Link, portProblem, splitWire, wiresOf } from '../wiring.ts';
 import { moveNodes, NODE_PITCH, withLayout } from './layout.ts';
+import { changeKeepingPorts } from './ports.ts';
 import { freeName, nodeOf, renameEntries, updateNode, withEntry, withFields, withoutEntries } from './records.ts';
 import { keepingReferences } from './references.ts';
 import { type Site, scopeOf, startsWith } from './site.ts';
@@ -86,18 +88,32 @@ export function renameKeys(graph: Graph, names: ReadonlyMap<string, string>): Gr
   );
 }
 
+/** Whether an `input` or `output` of a subnet should give its new name to its port: not if that was named apart. */
+function namesItsPort({ graph, outer }: Scope, from: string, to: string): boolean {
+  const { type, params } = nodeOf(graph, from);
+  if ((type !== 'input' && type !== 'output') || !isSubnet(outer?.place.graph.nodes[outer.name])) return false;
+  const port = own(params, 'name');
+  // The main ports keep their names, by which a subnet is bypassed and put on a wire.
+  if (typeof port !== 'string' || [port, to].some((name) => name === 'in' || name === 'out')) return false;
+  const isUnnamed = /^(in|out)\d+$/.test(port) || /^(input|output)\d*$/.test(from);
+  return (isUnnamed || port === from) && !boundaryOf(graph, type).has(to);
+}
+
 /** Wires, layout and every `ch("node/param")` in the document follow. */
 export function renameNode(site: Site, from: string, to: string): Graph {
-  const { graph } = scopeOf(site);
+  const scope = scopeOf(site);
+  const { graph } = scope;
   nodeOf(graph, from);
   if (from === to) return site.root;
   const problem = own(graph.nodes, to) ? `There is already a node called "${to}".` : nameProblem(to);
   if (problem) throw new Error(problem);
   const depth = site.path.length;
   const node = (path: readonly string[]) => (startsWith(path, [...site.path, from]) ? path.with(depth, to) : path);
-  return keepingReferences(site, { node }, (root) =>
-    updateGraphAt(root, site.path, (within) => renameKeys(within, new Map([[from, to]]))),
+  const root = keepingReferences(site, { node }, (before) =>
+    updateGraphAt(before, site.path, (within) => renameKeys(within, new Map([[from, to]]))),
   );
+  if (!namesItsPort(scope, from, to)) return root;
+  return changeKeepingPorts({ ...site, root }, (within) => setParam(within, to, 'name', to));
 }
 
 export function setBypass(graph: Graph, names: readonly string[], bypass: boolean): Graph {

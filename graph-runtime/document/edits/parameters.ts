@@ -132,13 +132,19 @@ export interface Promotion {
   readonly depth: number;
 }
 
+/** A spacing reads as [x, z]. One that is the same both ways becomes a number, so that `1.5 * spacing` is one too. */
+function evenSpacing(parameter: GraphParameter): GraphParameter {
+  const [x, z = x] = [parameter.value].flat();
+  return parameter.type === 'spacing' && x === z ? { ...parameter, type: 'float', value: x } : parameter;
+}
+
 /** Makes a node's parameter a parameter of a graph around it, with the same declaration and value. */
 export function promoteParam(site: Site, { node, param, channel, spec, value, depth }: Promotion): Graph {
   const scope = scopeOf(site);
   const wanted = (channel ?? param).replace(/\W/g, '_').replace(/^(?=\d|$)/, '_');
   const name = freeName(wanted, (candidate) => isNameTaken(scope, candidate));
   const saved = own(nodeOf(scope.graph, node).params, param);
-  const parameter = parameterLike(spec, isExpression(saved) ? asSaved(spec, value) : value);
+  const parameter = evenSpacing(parameterLike(spec, isExpression(saved) ? asSaved(spec, value) : value));
   const link =
     channel === undefined ? { expr: name } : withEntry(isRecord(saved) ? saved : {}, channel, { expr: name });
   const linked = updateGraphAt(site.root, site.path, (graph) => setParam(graph, node, param, link));

@@ -3,8 +3,10 @@
 import type { Graph, GraphNode } from '../../data/graph.ts';
 import { own } from '../../data/json.ts';
 import type { Catalogue } from '../../node/registry.ts';
+import { graphAt, updateGraphAt } from '../nesting.ts';
 import { boundaryOf, splitWire } from '../wiring.ts';
 import { updateNode, withFields } from './records.ts';
+import type { Site } from './site.ts';
 import { rewire } from './wires.ts';
 
 type Side = 'input' | 'output';
@@ -54,4 +56,14 @@ export function followPorts(graph: Graph, name: string, before: Graph, catalogue
     if (isAsWritten) return wire;
     return port === 'out' ? name : `${name}.${port}`;
   });
+}
+
+/** Changes the graph at a site. The wires outside it follow the ports that are renamed. */
+export function changeKeepingPorts({ root, path, catalogue }: Site, change: (graph: Graph) => Graph): Graph {
+  const changed = updateGraphAt(root, path, change);
+  if (changed === root || path.length === 0) return changed;
+  const before = graphAt(root, path) as Graph;
+  return updateGraphAt(changed, path.slice(0, -1), (outer) =>
+    followPorts(outer, path[path.length - 1], before, catalogue),
+  );
 }

@@ -177,3 +177,42 @@ test('a node that is put after a subnet takes over its first output, however a w
   const { nodes } = insertAfter(scope({ nodes: { made, all, added: { type: 'transform' } } }), 'made', 'added');
   expect([nodes.added.inputs.in, nodes.all.inputs.in]).toEqual(['made.ground', ['added', 'added', 'made.rim']]);
 });
+
+const FORKED = {
+  nodes: {
+    a: { type: 'line' },
+    far: moved('a', 5),
+    both: { type: 'merge', inputs: { in: ['a', 'far'] } },
+    raised: moved('far', 1),
+    all: { type: 'merge', inputs: { in: ['both', 'raised'] } },
+  },
+};
+
+test('a new subnet names its ports for what they carry, and renaming their nodes renames them', async () => {
+  let graph = collapseNodes(at(FORKED), ['both', 'raised']).root;
+  expect(graph.nodes.subnet.inputs).toEqual({ in: 'a', far: 'far' });
+  expect(graph.nodes.all.inputs.in).toEqual(['subnet', 'subnet.raised']);
+  for (const [from, to] of Object.entries({ input: 'ground', far: 'sites', output: 'result', output1: 'top' })) {
+    graph = renameNode(at(graph, 'subnet'), from, to);
+  }
+  expect(graph.nodes.subnet.inputs).toEqual({ in: 'a', sites: 'far' });
+  expect(graph.nodes.all.inputs.in).toEqual(['subnet', 'subnet.top']);
+  expect((await cookGraph(graph, 'all')).positions).toEqual((await cookGraph(FORKED, 'all')).positions);
+});
+
+test('a port that was named apart from its node, or that a loop supplies, keeps its name', () => {
+  const nodes = {
+    subnet: { type: 'subnet', graph: { nodes: { course: { type: 'input', params: { name: 'river' } } } } },
+    solver: createNode(catalogue.find('solver'), CHAIN),
+  };
+  const portAfter = (holder, from) => renameNode(at({ nodes }, holder), from, 'new').nodes[holder].graph.nodes.new;
+  expect(portAfter('subnet', 'course').params.name).toBe('river');
+  expect(portAfter('solver', 'previous').params.name).toBe('previous');
+});
+
+test('a promoted spacing is a number to reckon with, unless it differs in x and z', () => {
+  const graph = setParam(promoted(at(CHAIN), 'flat', 'spacing', 0), 'flat', 'size', [{ expr: '10 * spacing' }, 8]);
+  expect(resolveParam(scope(graph), 'flat', 'size')).toEqual([10 * graph.parameters.spacing.value, 8]);
+  const uneven = promoted(at(setParam(CHAIN, 'flat', 'spacing', [2, 4])), 'flat', 'spacing', 0);
+  expect(resolveParam(scope(uneven), 'flat', 'spacing')).toEqual([2, 4]);
+});
