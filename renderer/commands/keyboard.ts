@@ -5,6 +5,7 @@ import { isEnabled, runCommand, useCommandRegistry } from './registry.ts';
 import { matchesShortcut, shortcutsOf } from './shortcuts.ts';
 
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
+const OVERLAYS = 'dialog[open], .popover';
 
 /** The panel in which the pointer has moved since the last key, and since the focus last moved. */
 let pointedPanel: HTMLElement | null = null;
@@ -30,6 +31,15 @@ function abandonGesture(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
+/** A field would keep Escape for itself, and with it the next keys, though the hand has gone on. */
+function leaveForPointedPanel(event: KeyboardEvent): void {
+  const { key, target, defaultPrevented } = event;
+  if (key !== 'Escape' || defaultPrevented || !isTyping(target) || useDocument.getState().typing) return;
+  if (!pointedPanel || pointedPanel.contains(target as Element) || document.querySelector(OVERLAYS)) return;
+  event.stopPropagation();
+  pointedPanel.focus({ preventScroll: true });
+}
+
 function runShortcut(event: KeyboardEvent): void {
   if (MODIFIERS.includes(event.key)) return;
   const takingOver = panelTakingOver(event.target);
@@ -44,7 +54,7 @@ function runShortcut(event: KeyboardEvent): void {
   );
   const command = matching.find((match) => match.scope === scope) ?? matching.find((match) => !match.scope);
   if (!command) return;
-  if (document.querySelector('dialog[open], .popover')) {
+  if (document.querySelector(OVERLAYS)) {
     // Left to the browser, F5 would reload the page and Ctrl+S would save it.
     if (command.whileTyping) event.preventDefault();
     return;
@@ -57,6 +67,7 @@ function runShortcut(event: KeyboardEvent): void {
 export function listenForShortcuts(): void {
   tendFocus();
   window.addEventListener('keydown', abandonGesture, { capture: true });
+  window.addEventListener('keydown', leaveForPointedPanel, { capture: true });
   window.addEventListener('keydown', runShortcut);
   const notePointer = ({ target }: PointerEvent) => {
     pointedPanel = target instanceof Element ? target.closest('[data-panel]') : null;

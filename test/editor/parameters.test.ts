@@ -58,8 +58,10 @@ test('numbers are typed, slid, scrubbed, reset and turned into expressions', asy
 
   await parameters.menu('maxSlope', 'Promote to the graph');
   const ofGraph = parametersOf({ page, panel }, 'graph');
-  await ofGraph.set('Max slope', 9);
-  await ofGraph.menu('maxSlope', 'Edit…');
+  await page.keyboard.type('steepest\n');
+  await page.keyboard.press('Escape');
+  await ofGraph.set('Steepest', 9);
+  await ofGraph.menu('steepest', 'Edit…');
   await page.getByRole('dialog').getByLabel('Name', { exact: true }).fill('grade');
   await page.getByRole('dialog').getByRole('button', { name: 'Done' }).click();
   expect((await document()).parameters.grade).toMatchObject({ value: 9, unit: 'slope' });
@@ -116,6 +118,9 @@ test('vectors, spacings, tables, lists, names, colours and files have controls',
     ],
     closed: true,
   });
+  await button('Remove all').click();
+  expect((await paramsOf('sketch')).points).toEqual([]);
+  await page.keyboard.press('ControlOrMeta+z');
 
   await select('painted');
   await button('Add to Strokes').click();
@@ -193,6 +198,10 @@ test('a wrangle is typed, and the parameters that appear are moved and promoted'
   expect((await tool()).graph.nodes.wrangle.params.channels.shape).toHaveLength(3);
 
   await parameters.menu('lift', 'Promote to tool');
+  await page.keyboard.press('ControlOrMeta+z');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await parameters.menu('lift', 'Promote to tool');
+  await page.getByRole('button', { name: 'Done' }).click();
   await page.getByRole('button', { name: 'Go up' }).click();
   await parameters.set('Lift', 10);
   expect((await tool()).params).toEqual({ lift: 10 });
@@ -239,4 +248,19 @@ test('layers are ticked into a list, rules are known by name, and the keys follo
   await page.keyboard.press('t');
   expect(await paramsOf('tiles')).toEqual({ splat: 'rock grass', target: 'unity', name: 'islet' });
   expect((await document()).layout.nodes.tiles.template).toBe(true);
+});
+
+test('Escape takes the keys from finished code to the panel under the pointer', async () => {
+  const editor = await openParameters({ nodes: { lift: { type: 'wrangle' } } }, { network: 480 });
+  const { page, parameters, network, document } = editor;
+  await network.select('lift');
+  await parameters.type('code', '@P.y = 1;');
+  await network.pointAt(0.2, 0.8);
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Tab');
+  await network.choose('line');
+  expect((await document()).nodes).toEqual({
+    lift: { type: 'wrangle', params: { code: '@P.y = 1;' } },
+    line: { type: 'line' },
+  });
 });

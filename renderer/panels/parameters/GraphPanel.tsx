@@ -1,15 +1,8 @@
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from 'lucide-react';
-import { useState } from 'react';
 import type { GraphParameter } from '../../../graph-runtime/data/graph.ts';
 import { type Json, own } from '../../../graph-runtime/data/json.ts';
-import { changeParam, changeValues } from '../../../graph-runtime/document/edits/changeValues.ts';
-import {
-  isNameTaken,
-  moveParameter,
-  removeParameter,
-  renameParameter,
-  setParameter,
-} from '../../../graph-runtime/document/edits/parameters.ts';
+import { changeParam } from '../../../graph-runtime/document/edits/changeValues.ts';
+import { isNameTaken, moveParameter, removeParameter } from '../../../graph-runtime/document/edits/parameters.ts';
 import { freeName, withFields } from '../../../graph-runtime/document/edits/records.ts';
 import { specOfParameter } from '../../../graph-runtime/document/params.ts';
 import type { Scope } from '../../../graph-runtime/document/wiring.ts';
@@ -18,8 +11,8 @@ import { MenuButton, type MenuItem } from '../../controls/Menu.tsx';
 import { TextArea, TextField } from '../../controls/TextField.tsx';
 import { edit, editDocument, useDocument } from '../../state/document.ts';
 import { editSite, useScope } from '../../state/site.ts';
+import { declareParameter, editParameter } from './controls/ParameterForm.tsx';
 import { ParamRow } from './controls/ParamRow.tsx';
-import { ParameterForm } from './ParameterForm.tsx';
 import { Section } from './Section.tsx';
 
 const NEW_PARAMETERS: Readonly<Record<string, GraphParameter>> = {
@@ -37,24 +30,21 @@ const NEW_PARAMETERS: Readonly<Record<string, GraphParameter>> = {
 
 /** The parameters of the graph at `path`. */
 function GraphParameters({ scope, path }: { scope: Scope; path: readonly string[] }) {
-  const [editing, setEditing] = useState<string>();
   const parameters = Object.entries(scope.graph.parameters ?? {});
   const holder = scope.outer?.place.graph.nodes[scope.outer.name];
-  const declare = (label: string, name: string, parameter: GraphParameter) =>
-    editSite(label, (site) => changeValues(site, (graph) => setParameter(graph, name, parameter)), path);
   const add = (parameter: GraphParameter) => {
     const name = freeName('value', (candidate) => isNameTaken(scope, candidate));
-    if (declare('Add parameter', name, parameter)) setEditing(name);
+    if (declareParameter('Add parameter', path, name, parameter)) editParameter(path, name);
   };
   // What is shown is what cooks: the subnet's own setting where it has one, or else the default.
   const save = (name: string, parameter: GraphParameter, value: Json) =>
     own(holder?.params, name) === undefined
-      ? declare(`Set ${name}`, name, { ...parameter, value })
+      ? declareParameter(`Set ${name}`, path, name, { ...parameter, value })
       : editSite(`Set ${name}`, (site) => changeParam(site, path[path.length - 1], name, value), path.slice(0, -1));
   const itemsFor = (name: string, at: number): MenuItem[] => {
     const move = (by: number) => () => edit('Move parameter', (graph) => moveParameter(graph, name, by), path);
     return [
-      { title: 'Edit…', icon: Pencil, run: () => setEditing(name) },
+      { title: 'Edit…', icon: Pencil, run: () => editParameter(path, name) },
       { title: 'Move up', icon: ArrowUp, disabled: at === 0, run: move(-1) },
       { title: 'Move down', icon: ArrowDown, disabled: at === parameters.length - 1, run: move(1) },
       {
@@ -64,46 +54,32 @@ function GraphParameters({ scope, path }: { scope: Scope; path: readonly string[
       },
     ];
   };
-  const edited = editing === undefined ? undefined : own(scope.graph.parameters, editing);
   return (
-    <>
-      <Section title={path.length === 0 ? 'Graph parameters' : `Parameters of ${path.at(-1)}`}>
-        {parameters.length === 0 && (
-          <p className="node-help">
-            None yet. Add one here, or promote one from a node’s menu, and use its name in expressions.
-          </p>
-        )}
-        {parameters.map(([name, parameter], at) => (
-          <ParamRow
-            key={name}
-            required
-            name={name}
-            spec={specOfParameter(parameter)}
-            saved={own(holder?.params, name)}
-            onSave={(value) => save(name, parameter, value as Json)}
-            items={() => itemsFor(name, at)}
-          />
-        ))}
-        <MenuButton
-          label="Add a parameter"
-          icon={Plus}
-          items={Object.entries(NEW_PARAMETERS).map(([title, parameter]) => ({ title, run: () => add(parameter) }))}
-        >
-          Add a parameter
-        </MenuButton>
-      </Section>
-      {editing !== undefined && edited && (
-        <ParameterForm
-          name={editing}
-          parameter={edited}
-          onRename={(name) =>
-            editSite('Rename parameter', (site) => renameParameter(site, editing, name), path) && setEditing(name)
-          }
-          onChange={(parameter) => declare('Edit parameter', editing, parameter)}
-          onClose={() => setEditing(undefined)}
-        />
+    <Section title={path.length === 0 ? 'Graph parameters' : `Parameters of ${path.at(-1)}`}>
+      {parameters.length === 0 && (
+        <p className="node-help">
+          None yet. Add one here, or promote one from a node’s menu, and use its name in expressions.
+        </p>
       )}
-    </>
+      {parameters.map(([name, parameter], at) => (
+        <ParamRow
+          key={name}
+          required
+          name={name}
+          spec={specOfParameter(parameter)}
+          saved={own(holder?.params, name)}
+          onSave={(value) => save(name, parameter, value as Json)}
+          items={() => itemsFor(name, at)}
+        />
+      ))}
+      <MenuButton
+        label="Add a parameter"
+        icon={Plus}
+        items={Object.entries(NEW_PARAMETERS).map(([title, parameter]) => ({ title, run: () => add(parameter) }))}
+      >
+        Add a parameter
+      </MenuButton>
+    </Section>
   );
 }
 

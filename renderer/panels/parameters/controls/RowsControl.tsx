@@ -66,16 +66,23 @@ export function RowsControl({ spec: { components }, label, value, onChange }: Co
           ))}
         </div>
       </div>
-      <Button
-        tone="quiet"
-        icon={Plus}
-        onClick={() => {
-          insertAfter(rows.length - 1);
-          requestAnimationFrame(() => list.scrollToIndex(rows.length));
-        }}
-      >
-        Add a row
-      </Button>
+      <div className="control-line">
+        <Button
+          tone="quiet"
+          icon={Plus}
+          onClick={() => {
+            insertAfter(rows.length - 1);
+            requestAnimationFrame(() => list.scrollToIndex(rows.length));
+          }}
+        >
+          Add a row
+        </Button>
+        {rows.length > 1 && (
+          <Button tone="quiet" icon={X} onClick={() => onChange([])}>
+            Remove all
+          </Button>
+        )}
+      </div>
     </div>
   );
 }
