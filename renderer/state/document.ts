@@ -218,9 +218,15 @@ export function edit(label: string, change: (graph: Graph) => Graph, path = getS
   });
 }
 
-/** Every edit until `end` becomes one undo step. Escape, anywhere, abandons them all. */
-export function beginGesture(label: string): Gesture {
+let closingEdit: ((graph: Graph) => Graph) | undefined;
+
+/**
+ * Every edit until `end` becomes one undo step. Escape, anywhere, abandons them all. `closing` is a last edit, which is
+ * made however else the gesture ends: a save or an undo may end it under the hand.
+ */
+export function beginGesture(label: string, closing?: (graph: Graph) => Graph): Gesture {
   finishEdits();
+  closingEdit = closing;
   const gesture = stepNow(label);
   setState({ gesture });
   const isActive = () => getState().gesture === gesture;
@@ -232,8 +238,10 @@ export function beginGesture(label: string): Gesture {
 }
 
 function endGesture(): void {
-  const { gesture, document } = getState();
+  const { gesture } = getState();
   if (!gesture) return;
+  if (closingEdit) edit(gesture.label, closingEdit, gesture.path);
+  const { document } = getState();
   if (sameJson(gesture.document, document)) setState({ gesture: undefined, document: gesture.document });
   else setState({ gesture: undefined, ...recording(gesture) });
 }

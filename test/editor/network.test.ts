@@ -164,8 +164,15 @@ test('a selection is copied as text, duplicated, framed, coloured and laid out',
     shift(before.annotations.frame, after.annotations.frame),
   );
   expect(after.nodes.even1).not.toEqual(before.nodes.even1);
-  await drag(page, network.node('line').locator('.thumbnail'), await network.spot(0.1, 0.1), () => press('Escape'));
-  expect((await document()).layout).toEqual(after);
+  const rest = await network.node('line').boundingBox();
+  for (const key of ['Escape', 'ControlOrMeta+z']) {
+    await drag(page, network.node('line').locator('.thumbnail'), await network.spot(0.2, 0.3), async () => {
+      expect(await network.node('line').boundingBox()).not.toEqual(rest);
+      await press(key);
+    });
+    expect(await network.node('line').boundingBox()).toEqual(rest);
+    expect((await document()).layout).toEqual(after);
+  }
 
   await network.pointAt(0.1, 0.1);
   await press('Shift+n');

@@ -18,17 +18,17 @@ import { useScope } from '../../state/site.ts';
 import { AnnotationView } from './AnnotationView.tsx';
 import { networkCommands, offerNodes } from './commands.ts';
 import { familyStyle } from './families.ts';
-import { type FlowNode, useFlowEdges, useFlowNodes, type WireEdge } from './flowElements.ts';
+import { type FlowNode, useCarried, useFlowEdges, useFlowNodes, type WireEdge } from './flowElements.ts';
 import { Knife } from './Knife.tsx';
 import { NetworkToolbar } from './NetworkToolbar.tsx';
 import './network.css';
 import './nodes.css';
+import { DRAGGING } from './dragging.ts';
 import { OperatorView } from './OperatorView.tsx';
 import { Popups } from './Popups.tsx';
 import { POINTING } from './pointing.ts';
 import { NOTHING_PICKED, useNetwork } from './state.ts';
 import { useConnecting } from './useConnecting.ts';
-import { useDragging } from './useDragging.ts';
 import { usePasting } from './usePasting.ts';
 import { LEAST_ZOOM, MINIMAP_SIZE, READABLE_ZOOM, useView, viewportAfterResize, viewportFor } from './useView.ts';
 import { LooseWire, Wire } from './Wire.tsx';
@@ -87,14 +87,15 @@ const DOTS = <Background gap={20} size={1.2} />;
 const Flow = memo(({ nodes, edges, start, place }: FlowProps) => {
   const flow = useReactFlow();
   const isFar = useViewportStore(({ transform }) => transform[2] < READABLE_ZOOM);
-  const handlers = { ...POINTING, ...useDragging(), ...useConnecting() };
+  const handlers = { ...POINTING, ...DRAGGING, ...useConnecting() };
+  const placed = useCarried(nodes);
   const showsMinimap = useSetting('network.minimap', true);
   const onMoveEnd = useCallback(
     (event: unknown) => (event || viewports.has(place)) && viewports.set(place, flow.getViewport()),
     [place, flow],
   );
   return (
-    <ReactFlow nodes={nodes} edges={edges} defaultViewport={start} onMoveEnd={onMoveEnd} {...SETTINGS} {...handlers}>
+    <ReactFlow nodes={placed} edges={edges} defaultViewport={start} onMoveEnd={onMoveEnd} {...SETTINGS} {...handlers}>
       {!isFar && DOTS}
       {showsMinimap && nodes.length > 0 && MINIMAP}
     </ReactFlow>
@@ -142,7 +143,11 @@ function Canvas({ place }: { place: string }) {
         ref={canvas}
         aria-label="Nodes"
         className={`network ${isFar ? 'network-far' : ''}`}
-        onPointerMove={({ clientX: x, clientY: y }) => view.setPointer({ x, y })}
+        onPointerMove={({ clientX: x, clientY: y, target, pointerId }) => {
+          view.setPointer({ x, y });
+          // It spares the browser from finding what is under the pointer at every move.
+          if (useNetwork.getState().carried) (target as Element).setPointerCapture(pointerId);
+        }}
         onPointerLeave={() => view.setPointer(undefined)}
         onPointerDownCapture={({ target, currentTarget }) => {
           remember();

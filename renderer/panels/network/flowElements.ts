@@ -116,6 +116,18 @@ export function useFlowNodes(scope: Scope): FlowNode[] {
   });
 }
 
+/** Puts what is being dragged where the hand has it. */
+export function useCarried(nodes: FlowNode[]): FlowNode[] {
+  const carried = useNetwork((state) => state.carried);
+  return useMemo(() => {
+    if (!carried) return nodes;
+    return nodes.map((node) => {
+      const corner = carried.get(node.id);
+      return corner ? { ...node, position: { x: corner[0], y: corner[1] } } : node;
+    });
+  }, [nodes, carried]);
+}
+
 export function useFlowEdges(scope: Scope): WireEdge[] {
   const keep = useKeeper();
   const { runs } = wiringOf(scope);

@@ -5,6 +5,7 @@ import type { Site } from '../../../graph-runtime/document/edits/site.ts';
 import { scopeOf } from '../../../graph-runtime/document/edits/site.ts';
 import { updateGraphAt } from '../../../graph-runtime/document/nesting.ts';
 import type { Link, Scope } from '../../../graph-runtime/document/wiring.ts';
+import type { Vector2 } from '../../../graph-runtime/maths/vector.ts';
 import type { MenuItem } from '../../controls/Menu.tsx';
 import { edit, select } from '../../state/document.ts';
 import { currentScope, editSite } from '../../state/site.ts';
@@ -20,7 +21,7 @@ export interface Spot {
 export type Attachment = Partial<Link>;
 
 export type Popup = { readonly at: Spot } & (
-  | { readonly kind: 'add'; readonly attach: Attachment; readonly position: readonly [number, number] }
+  | { readonly kind: 'add'; readonly attach: Attachment; readonly position: Vector2 }
   | { readonly kind: 'menu'; readonly items: readonly MenuItem[] }
   | { readonly kind: 'wire' | 'colour' }
 );
@@ -33,13 +34,23 @@ interface NetworkState {
   readonly renaming?: string;
   /** Where in that text the typing goes on. */
   readonly caret?: number;
+  /** Where the dragged nodes, frames and notes are, by flow id. The document learns of it at the drop. */
+  readonly carried?: ReadonlyMap<string, Vector2>;
   /** The wire that the dragged node would be put on. */
   readonly insertOn?: string;
   readonly cutting: boolean;
   readonly popup?: Popup;
 }
 
-export const NOTHING_PICKED = { annotations: [], wires: [], renaming: undefined, popup: undefined, cutting: false };
+export const NOTHING_PICKED = {
+  annotations: [],
+  wires: [],
+  renaming: undefined,
+  carried: undefined,
+  insertOn: undefined,
+  popup: undefined,
+  cutting: false,
+};
 
 export const useNetwork = create<NetworkState>(() => NOTHING_PICKED);
 
