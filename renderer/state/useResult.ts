@@ -18,13 +18,13 @@ export type Reader<Value> = (result: RemoteResult, signal: AbortSignal) => Value
  * `useCallback`.
  */
 export function useResult<Value>(target: string | undefined, read: Reader<Value>): Loaded<Value> {
-  const cook = useCook((state) => state.cook);
-  const visible = usePanelVisible();
+  const isWanted = usePanelVisible() && target !== undefined;
+  const cook = useCook((state) => (isWanted ? state.cook : undefined));
   const [state, setState] = useState<Loaded<Value> & { target?: string }>({ loading: false });
   const last = useRef<{ id: string; read: Reader<Value>; value: Value }>(undefined);
 
   useEffect(() => {
-    if (!cook || target === undefined || !visible) return;
+    if (!cook || target === undefined) return;
     const stopping = new AbortController();
     const update = (next: Loaded<Value>) => {
       if (stopping.signal.aborted) return;
@@ -43,7 +43,7 @@ export function useResult<Value>(target: string | undefined, read: Reader<Value>
       (error) => isSuperseded(error) || update({ error, loading: false }),
     );
     return () => stopping.abort();
-  }, [cook, target, read, visible]);
+  }, [cook, target, read]);
 
   return target !== undefined && state.target === target ? state : { loading: target !== undefined };
 }

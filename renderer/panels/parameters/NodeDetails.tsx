@@ -5,14 +5,16 @@ import { IconButton } from '../../controls/Button.tsx';
 import { Copyable } from '../../controls/Copyable.tsx';
 import { useNodeReport } from '../../state/cook.ts';
 import { edit, pathOf } from '../../state/document.ts';
+import { useCatalogue } from '../../state/engine.ts';
 import { describeValue, labelOf, withMoved } from '../../values/params.ts';
-import { useSurroundings } from './controls/surroundings.ts';
+import { useShownNode } from './controls/surroundings.ts';
 import { Section } from './Section.tsx';
 
 /** The wires of the inputs that take many, whose order matters to a merge or a switch. */
 export function WireOrder({ name }: { name: string }) {
-  const { graph, catalogue } = useSurroundings().scope;
-  const node = graph.nodes[name];
+  const catalogue = useCatalogue();
+  const node = useShownNode((shown) => shown);
+  if (!node) return null;
   const ports = Object.entries(portsIn(node, catalogue).inputs).filter(
     ([port, { many }]) => many && wiresOf(node, port).length > 0,
   );
@@ -48,7 +50,7 @@ export function WireOrder({ name }: { name: string }) {
 }
 
 /** What the node reported when it cooked. */
-export function Figures({ name }: { name: string }) {
+export function NodeFigures({ name }: { name: string }) {
   const figures = Object.entries(useNodeReport(pathOf(name))?.info ?? {});
   if (figures.length === 0) return null;
   return (

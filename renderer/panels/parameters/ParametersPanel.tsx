@@ -1,5 +1,6 @@
 import { Download, LogIn, Snowflake } from 'lucide-react';
 import { memo } from 'react';
+import type { GraphNode } from '../../../graph-runtime/data/graph.ts';
 import { isExpression, type Json, own } from '../../../graph-runtime/data/json.ts';
 import { changeParam } from '../../../graph-runtime/document/edits/changeValues.ts';
 import { setParam } from '../../../graph-runtime/document/edits/nodes.ts';
@@ -14,7 +15,8 @@ import { bake } from '../../runs/baking.ts';
 import { runExports } from '../../runs/exporting.tsx';
 import { useNodeReport } from '../../state/cook.ts';
 import { edit, pathOf, useDocument } from '../../state/document.ts';
-import { editSite, useScope } from '../../state/site.ts';
+import { useCatalogue } from '../../state/engine.ts';
+import { editSite } from '../../state/site.ts';
 import { attempt } from '../../state/toasts.ts';
 import { useNodeNotices } from '../../state/useNodeNotices.ts';
 import { enter, rename } from '../network/actions.ts';
@@ -24,12 +26,12 @@ import { PresetMenu } from '../presets/PresetMenu.tsx';
 import { useNodeValues } from './controls/evaluating.ts';
 import { ParamRow } from './controls/ParamRow.tsx';
 import { GraphPanel } from './GraphPanel.tsx';
-import { Figures, WireOrder } from './NodeDetails.tsx';
+import { NodeFigures, WireOrder } from './NodeDetails.tsx';
 import './parameters.css';
 import './controls/controls.css';
 import { labelOf, savedOr, shownSpecs } from '../../values/params.ts';
 import { promoteItems } from './controls/promoting.ts';
-import { ShownNode } from './controls/surroundings.ts';
+import { ShownNode, useShownNode } from './controls/surroundings.ts';
 import { Section } from './Section.tsx';
 
 interface NodeParamProps {
@@ -56,9 +58,13 @@ const NodeParam = memo(({ node, param, spec, saved, isPromoted }: NodeParamProps
   );
 });
 
-function NodeParams({ name, type }: { name: string; type: NodeType }) {
-  const scope = useScope();
-  const node = scope.graph.nodes[name];
+function NodeParams({ name, type }: { name: string; type: NodeType | undefined }) {
+  const node = useShownNode((shown) => shown);
+  if (node && type) return <KnownParams name={name} node={node} type={type} />;
+  return <pre className="node-help">{JSON.stringify(node?.params ?? {}, null, 2)}</pre>;
+}
+
+function KnownParams({ name, node, type }: { name: string; node: GraphNode; type: NodeType }) {
   const specs = paramSpecsOf(node, type);
   const conditions = Object.values(specs).flatMap(({ showIf = {} }) => Object.keys(showIf));
   const evaluated = useNodeValues(
@@ -111,20 +117,19 @@ function Notices({ path }: { path: string }) {
   return useNodeNotices(path).map((notice) => <NoticeRow key={`${notice.node} ${notice.message}`} notice={notice} />);
 }
 
-function NodePanel({ name }: { name: string }) {
-  const { graph, catalogue } = useScope();
-  const node = graph.nodes[name];
-  const type = catalogue.find(node.type);
+function NodePanel({ name, path }: { name: string; path: string }) {
+  const typeName = useShownNode((node) => node.type) ?? '';
+  const hasGraph = useShownNode((node) => node.graph !== undefined);
+  const type = useCatalogue().find(typeName);
   const { Icon, colour } = familyStyle(type?.family);
-  const path = pathOf(name);
   return (
     <>
       <header className="toolbar node-heading">
         <Icon size={16} color={colour} aria-hidden />
         <TextField label="Node name" value={name} onCommit={(text) => rename(name, text)} />
         <Status path={path} />
-        <PresetMenu name={name} type={node.type} />
-        {node.graph && (
+        <PresetMenu name={name} type={typeName} />
+        {hasGraph && (
           <Button icon={LogIn} onClick={() => enter(name)}>
             Go inside
           </Button>
@@ -142,14 +147,10 @@ function NodePanel({ name }: { name: string }) {
       </header>
       {/* The heading stays when the node is renamed, and so its field keeps the focus. */}
       <div key={path} className="params">
-        <Paragraph className="node-help" text={`\`${node.type}\` ${type?.summary ?? ''}`} />
-        {type ? (
-          <NodeParams name={name} type={type} />
-        ) : (
-          <pre className="node-help">{JSON.stringify(node.params ?? {}, null, 2)}</pre>
-        )}
+        <Paragraph className="node-help" text={`\`${typeName}\` ${type?.summary ?? ''}`} />
+        <NodeParams name={name} type={type} />
         <WireOrder name={name} />
-        <Figures name={name} />
+        <NodeFigures name={name} />
         {type?.help && (
           <Section title="Help">
             <Paragraph className="node-help" text={type.help} />
@@ -166,13 +167,13 @@ function NodePanel({ name }: { name: string }) {
 
 /** The parameters of the node that was selected last, or the graph's own when there is none. */
 export function ParametersPanel() {
-  const scope = useScope();
   const node = useDocument((state) => state.selection.at(-1));
+  const path = useDocument((state) => state.path);
   const opened = useDocument((state) => state.opened);
-  if (node === undefined || !own(scope.graph.nodes, node)) return <GraphPanel />;
+  if (node === undefined) return <GraphPanel />;
   return (
     <ShownNode value={node}>
-      <NodePanel key={opened} name={node} />
+      <NodePanel key={opened} name={node} path={[...path, node].join('/')} />
     </ShownNode>
   );
 }

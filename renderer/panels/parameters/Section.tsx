@@ -2,6 +2,8 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { setSetting, useSetting } from '../../state/settings.ts';
 
+const CHEVRON = <ChevronRight size={12} aria-hidden />;
+
 /** A heading that folds what is under it. Those that are folded stay so, from node to node. */
 export function Section({ title, children }: { title: string; children: ReactNode }) {
   const folded = useSetting<string[]>('parameters.folded', []);
@@ -11,7 +13,7 @@ export function Section({ title, children }: { title: string; children: ReactNod
   return (
     <section className="param-section">
       <button type="button" className="disclosure" aria-expanded={isOpen} onClick={toggle}>
-        <ChevronRight size={12} aria-hidden />
+        {CHEVRON}
         {title}
       </button>
       {isOpen && children}

@@ -1,4 +1,4 @@
-import { useMemo } from 'react';
+import { useContext, useMemo } from 'react';
 import { isExpression, own } from '../../../../graph-runtime/data/json.ts';
 import { withEntry } from '../../../../graph-runtime/document/edits/records.ts';
 import { specOfChannel } from '../../../../graph-runtime/document/params.ts';
@@ -11,13 +11,13 @@ import { useNodeValues } from './evaluating.ts';
 import { makeChannels } from './makeChannels.ts';
 import { ParamRow } from './ParamRow.tsx';
 import { promoteItems } from './promoting.ts';
-import { useSurroundings } from './surroundings.ts';
+import { ShownNode, useShownNode } from './surroundings.ts';
 
 /** The parameters that a node's code asks for. Values that it no longer asks for are kept, in case it does again. */
 export function ChannelsControl({ param, value, onChange }: ControlProps<'channels'> & { param: string }) {
-  const { scope, node: name = '' } = useSurroundings();
-  const node = own(scope.graph.nodes, name);
-  const specs = Object.entries((node && scope.catalogue.find(node.type)?.params) ?? {});
+  const name = useContext(ShownNode);
+  const node = useShownNode((shown) => shown);
+  const specs = Object.entries(useShownNode((_, type) => type?.params) ?? {});
   const sources = specs.filter(([, spec]) => spec.kind === 'code');
   const evaluated = useNodeValues(
     pathOf(name),

@@ -1,13 +1,14 @@
-import { lazy, Suspense, useMemo } from 'react';
+import { lazy, Suspense, useContext, useMemo } from 'react';
 import { isExpression, own } from '../../../../graph-runtime/data/json.ts';
 import { namesInScope } from '../../../../graph-runtime/document/params.ts';
 import { channelsOf } from '../../../../graph-runtime/language/channels.ts';
 import type { RunOver } from '../../../../graph-runtime/language/emit/scope.ts';
 import type { CodeEditorProps } from '../../../controls/code/CodeEditor.tsx';
+import { useScope } from '../../../state/site.ts';
 import { asRecord, asText } from '../../../values/params.ts';
 import type { ControlProps } from './control.ts';
 import { makeChannels } from './makeChannels.ts';
-import { useInputNames, useSurroundings } from './surroundings.ts';
+import { ShownNode, useInputNames, useShownNode } from './surroundings.ts';
 
 // Fetched at the start, since the engine that serves it may be gone when it is first needed.
 const loading = import('../../../controls/code/CodeEditor.tsx');
@@ -17,7 +18,7 @@ const RUN_OVER: Readonly<Record<string, RunOver>> = { corners: 'corner', primiti
 
 /** The code editor, which knows the names in scope. */
 export function ScopedEditor({ extraNames = [], ...props }: CodeEditorProps & { extraNames?: readonly string[] }) {
-  const joined = [...namesInScope(useSurroundings().scope), ...extraNames].join('\n');
+  const joined = [...namesInScope(useScope()), ...extraNames].join('\n');
   const names = useMemo(() => joined.split('\n').filter(Boolean), [joined]);
   return (
     <div className="scoped-editor">
@@ -29,9 +30,9 @@ export function ScopedEditor({ extraNames = [], ...props }: CodeEditorProps & { 
 }
 
 export function CodeControl({ spec: { language }, label, value, onChange }: ControlProps<'code'>) {
-  const { scope, node: name = '' } = useSurroundings();
-  const node = own(scope.graph.nodes, name);
-  const nested = node && scope.catalogue.find(node.type)?.nested;
+  const name = useContext(ShownNode);
+  const node = useShownNode((shown) => shown);
+  const nested = useShownNode((_, type) => type?.nested);
   // A loop's expression reads what the loop makes, so what comes in says little.
   const first = useInputNames([0], !nested, own(node?.params, 'runOver') === 'instances');
   const [second, third, fourth] = [useInputNames([1], !nested), useInputNames([2]), useInputNames([3])];

@@ -1,7 +1,6 @@
 /** Picking by hand into a group field. The viewport shows the node's input, and each pick rewrites the pattern. */
 import { MousePointerClick } from 'lucide-react';
 import { useEffect, useId, useRef } from 'react';
-import { own } from '../../../../graph-runtime/data/json.ts';
 import type { Picks } from '../../../../graph-runtime/node/param.ts';
 import { IconButton } from '../../../controls/Button.tsx';
 import { clearPicked, pick, usePicked, usePickingFor } from '../../../state/picked.ts';
@@ -11,7 +10,7 @@ import { asText, savedOr } from '../../../values/params.ts';
 import { elementsOf, type PickDomain, patternOf } from '../../../values/pickedPatterns.ts';
 import { useOptions } from '../../../viewport/scene/options.ts';
 import type { ControlProps } from './control.ts';
-import { useInputPath, useSurroundings } from './surroundings.ts';
+import { useInputPath, useShownNode } from './surroundings.ts';
 
 const DOMAINS = ['point', 'edge', 'primitive'] as const;
 
@@ -20,12 +19,10 @@ const readGeometry = (result: RemoteResult, signal: AbortSignal) =>
 
 /** Undefined while the field's elements are of a kind that cannot be picked, such as corners. */
 function useDomain(picks: Picks): PickDomain | undefined {
-  const { scope, node: name = '' } = useSurroundings();
-  if (typeof picks === 'string') return picks;
-  const node = own(scope.graph.nodes, name);
-  const spec = node && scope.catalogue.find(node.type)?.params[picks.from];
-  const chosen = spec ? asText(savedOr(node.params, picks.from, spec)) : '';
-  return DOMAINS.find((domain) => chosen.startsWith(domain));
+  const chosen = useShownNode((node, type) =>
+    typeof picks === 'string' ? picks : asText(savedOr(node.params, picks.from, type?.params[picks.from])),
+  );
+  return DOMAINS.find((domain) => chosen?.startsWith(domain));
 }
 
 interface PickingProps {

@@ -4,28 +4,28 @@ import { createContext, useContext } from 'react';
 import { copiesAsPoints } from '../../../../graph-runtime/data/copies.ts';
 import { edgeGroupNames } from '../../../../graph-runtime/data/edgeGroups.ts';
 import { DOMAINS } from '../../../../graph-runtime/data/geometry.ts';
+import type { GraphNode } from '../../../../graph-runtime/data/graph.ts';
 import { own } from '../../../../graph-runtime/data/json.ts';
 import { portsIn } from '../../../../graph-runtime/document/edits/wires.ts';
-import type { Scope } from '../../../../graph-runtime/document/wiring.ts';
 import { wiresOf } from '../../../../graph-runtime/document/wiring.ts';
+import type { NodeType } from '../../../../graph-runtime/node/defineNode.ts';
 import type { KnownAttribute } from '../../../controls/code/surroundings.ts';
-import { pathOf } from '../../../state/document.ts';
+import { currentGraph, pathOf, useDocument } from '../../../state/document.ts';
+import { getCatalogue, useCatalogue } from '../../../state/engine.ts';
 import type { RemoteResult } from '../../../state/remoteCook.ts';
-import { useScope } from '../../../state/site.ts';
 import { useResult } from '../../../state/useResult.ts';
 
-export interface Surroundings {
-  /** Where expressions are evaluated. */
-  readonly scope: Scope;
-  /** Unset for a graph's own parameters. */
-  readonly node?: string;
+/** The name of the node whose parameters are shown. It is empty for a graph's own. */
+export const ShownNode = createContext('');
+
+/** Something of that node. A control is drawn again only when what it takes changes. */
+export function useShownNode<Taken>(take: (node: GraphNode, type?: NodeType) => Taken): Taken | undefined {
+  const [name, catalogue] = [useContext(ShownNode), useCatalogue()];
+  return useDocument((state) => {
+    const node = own(currentGraph(state).nodes, name);
+    return node && take(node, catalogue.find(node.type));
+  });
 }
-
-/** The name of the node whose parameters are shown. */
-export const ShownNode = createContext<string | undefined>(undefined);
-
-/** A control that uses this is drawn again at every edit. */
-export const useSurroundings = (): Surroundings => ({ scope: useScope(), node: useContext(ShownNode) });
 
 export interface InputNames {
   /** Attributes, or the layers of a field. */
@@ -59,13 +59,11 @@ type Ports = readonly (string | number | undefined)[];
 
 /** What feeds one of the node's inputs: the first wired one among `ports`, where a number counts from 0. */
 export function useInputPath(ports: Ports): string | undefined {
-  const { scope, node: name = '' } = useSurroundings();
-  const node = own(scope.graph.nodes, name);
-  const declared = node ? Object.keys(portsIn(node, scope.catalogue).inputs) : [];
-  const [wire] = ports.flatMap((port) =>
-    node ? wiresOf(node, (typeof port === 'number' ? declared[port] : port) ?? '') : [],
-  );
-  return wire === undefined ? undefined : pathOf(wire);
+  return useShownNode((node) => {
+    const declared = Object.keys(portsIn(node, getCatalogue()).inputs);
+    const [wire] = ports.flatMap((port) => wiresOf(node, (typeof port === 'number' ? declared[port] : port) ?? ''));
+    return wire === undefined ? undefined : pathOf(wire);
+  });
 }
 
 export function useInputNames(ports: Ports, wanted = true, ofCopies = false): InputNames | undefined {
