@@ -1,5 +1,7 @@
 /** Keeps the keyboard's focus where the user takes it to be. */
 
+import { useCommandRegistry } from './registry.ts';
+
 const TEXT_FIELDS =
   'textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=range], [type=color])';
 
@@ -8,6 +10,13 @@ export const isTyping = (target: EventTarget | null): boolean =>
 
 /** After Enter a field keeps the focus, but the typing in it is over. */
 export const isInMidText = (target: Element | null): boolean => isTyping(target) && !target?.matches('[data-entered]');
+
+/** A dialog or a popover holds back every panel's keys. */
+export const isOverlaid = (): boolean => document.querySelector('dialog[open], .popover') !== null;
+
+/** For a panel that reads some keys itself, and not through commands. */
+export const hasKeys = (panel: string, { target }: Event): boolean =>
+  useCommandRegistry.getState().scope === panel && ![target, document.activeElement].some(isTyping) && !isOverlaid();
 
 /** Hands the keys from a control to what is around it. A parameter's row comes first, so that Tab goes on from there. */
 export function leaveField(field: Element): void {

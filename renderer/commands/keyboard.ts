@@ -1,11 +1,10 @@
 /** Turns keys into commands. A component that handles a key itself calls `preventDefault`, and so keeps it. */
 import { cancelGesture, useDocument } from '../state/document.ts';
-import { isInMidText, isKeyedList, isTyping, tendFocus } from './focus.ts';
+import { isInMidText, isKeyedList, isOverlaid, isTyping, tendFocus } from './focus.ts';
 import { isEnabled, runCommand, useCommandRegistry } from './registry.ts';
 import { matchesShortcut, shortcutsOf } from './shortcuts.ts';
 
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
-const OVERLAYS = 'dialog[open], .popover';
 
 /** The panel in which the pointer has moved since the last key, and since the focus last moved. */
 let pointedPanel: HTMLElement | null = null;
@@ -35,7 +34,7 @@ function abandonGesture(event: KeyboardEvent): void {
 function leaveForPointedPanel(event: KeyboardEvent): void {
   const { key, target, defaultPrevented } = event;
   if (key !== 'Escape' || defaultPrevented || !isTyping(target) || useDocument.getState().typing) return;
-  if (!pointedPanel || pointedPanel.contains(target as Element) || document.querySelector(OVERLAYS)) return;
+  if (!pointedPanel || pointedPanel.contains(target as Element) || isOverlaid()) return;
   event.stopPropagation();
   pointedPanel.focus({ preventScroll: true });
 }
@@ -54,12 +53,14 @@ function runShortcut(event: KeyboardEvent): void {
   );
   const command = matching.find((match) => match.scope === scope) ?? matching.find((match) => !match.scope);
   if (!command) return;
-  if (document.querySelector(OVERLAYS)) {
+  if (isOverlaid()) {
     // Left to the browser, F5 would reload the page and Ctrl+S would save it.
     if (command.whileTyping) event.preventDefault();
     return;
   }
   event.preventDefault();
+  // A key that is held down would switch its toggle on and off.
+  if (event.repeat && command.checked) return;
   if (command.scope) takingOver?.focus({ preventScroll: true });
   runCommand(command.id);
 }

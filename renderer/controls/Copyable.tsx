@@ -1,6 +1,7 @@
 import { Check, Copy } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { attempt } from '../state/toasts.ts';
+import { labelOf } from '../values/params.ts';
 import './copyable.css';
 
 const TICK_MS = 1500;
@@ -30,7 +31,7 @@ export function CopyButton({ label, text }: CopyableProps) {
 }
 
 /** A figure to type into another program. That has a field for each number of a vector, so each is copied by itself. */
-export function Copyable({ label, text }: CopyableProps) {
+function Copyable({ label, text }: CopyableProps) {
   const parts = text.split(', ').map((part, at) => ({ part, at }));
   const isVector = parts.length > 1 && parts.every(({ part }) => Number.isFinite(Number(part)));
   return (
@@ -41,5 +42,26 @@ export function Copyable({ label, text }: CopyableProps) {
         <CopyButton label={label} text={text} />
       )}
     </span>
+  );
+}
+
+interface CopyableFiguresProps<Value> {
+  readonly figures: Readonly<Record<string, Value>>;
+  readonly className?: string;
+  textOf(value: Value): string;
+}
+
+export function CopyableFigures<Value>({ figures, className, textOf }: CopyableFiguresProps<Value>) {
+  return (
+    <dl className={className}>
+      {Object.entries(figures).map(([name, value]) => (
+        <div key={name}>
+          <dt>{labelOf(name)}</dt>
+          <dd>
+            <Copyable label={labelOf(name)} text={textOf(value)} />
+          </dd>
+        </div>
+      ))}
+    </dl>
   );
 }

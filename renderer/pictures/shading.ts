@@ -1,6 +1,8 @@
 /** Pictures of a field seen from above, with a pixel per sample. */
+
 import { layerOf, type Samples } from '../../graph-runtime/data/field.ts';
 import { type Ramp, rampAt } from '../../graph-runtime/maths/ramp.ts';
+import { srgbByte } from '../../graph-runtime/maths/srgb.ts';
 
 import { rangeOf } from '../values/legend.ts';
 
@@ -25,8 +27,8 @@ export function valueAtShare(share: number, { low, high, logarithmic }: Scale): 
 
 /** sRGB bytes, three an entry, from a ramp in linear light. */
 export function paletteOf(ramp: Ramp): Uint8ClampedArray {
-  return new Uint8ClampedArray(PALETTE_SIZE * 3).map(
-    (_, at) => 255 * rampAt(ramp, Math.floor(at / 3) / (PALETTE_SIZE - 1), at % 3) ** (1 / 2.2),
+  return new Uint8ClampedArray(PALETTE_SIZE * 3).map((_, at) =>
+    srgbByte(rampAt(ramp, Math.floor(at / 3) / (PALETTE_SIZE - 1), at % 3)),
   );
 }
 

@@ -1,8 +1,10 @@
 /** Small pictures of results, seen from above with north at the top. Plain 2D canvas: no node has a WebGL context. */
+
 import type { Samples } from '../../graph-runtime/data/field.ts';
 import { COLOUR_LAYERS } from '../../graph-runtime/data/field.ts';
 import { boundsOf, CLOSED_CURVE, FACE, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import { rampAt } from '../../graph-runtime/maths/ramp.ts';
+import { srgbByte } from '../../graph-runtime/maths/srgb.ts';
 
 /** Twice the size that it is shown at. */
 export const PICTURE_SIDE = 104;
@@ -60,9 +62,7 @@ export function drawField(samples: Samples): HTMLCanvasElement {
       (heights[at + (row < rows - 1 ? columns : 0)] - heights[at - (row > 0 ? columns : 0)]) / lattice.spacingZ || 0;
     const light = 0.3 + 0.95 * Math.max(0, (0.5 * east + 0.5 * south + Math.SQRT1_2) / Math.hypot(east, south, 1));
     const share = relief > 0 ? (height - low) / relief : 0.2;
-    let colour = painted.map((linear, channel) =>
-      linear ? 255 * Math.max(linear[at], 0) ** (1 / 2.2) : rampAt(GROUND, share, channel),
-    );
+    let colour = painted.map((linear, channel) => (linear ? srgbByte(linear[at]) : rampAt(GROUND, share, channel)));
     for (const overlay of density ? [] : OVERLAYS) {
       const cover = 0.8 * Math.min(Math.max((layers.get(overlay.layer)?.[at] ?? 0) * overlay.gain, 0), 1);
       colour = colour.map((value, channel) => value + (overlay.colour[channel] - value) * cover);

@@ -2,12 +2,12 @@ import { isDone, type Run } from '../../engine/protocol/record.ts';
 import { own } from '../../graph-runtime/data/json.ts';
 import { Button } from '../controls/Button.tsx';
 import { Dialog, showDialog } from '../controls/Dialog.tsx';
-import { Message } from '../controls/Message.tsx';
+import { Paragraph } from '../controls/Message.tsx';
 import { NoticeRow } from '../controls/NoticeRow.tsx';
 import { desktop } from '../state/desktop.ts';
+import { noticesOf } from '../state/notices.ts';
 import { isRunning, runWithId, stopRun, useRecord } from '../state/record.ts';
 import { toast } from '../state/toasts.ts';
-import { noticesOf } from '../state/useProblems.ts';
 import { ExportFigures, FileList, OutputFolder } from './RunOutput.tsx';
 import { describeRun } from './RunState.tsx';
 import { isWatched, useWatching } from './watching.ts';
@@ -46,11 +46,7 @@ function RunDialog({ opened, onClose }: { opened: Run; onClose(): void }) {
         </label>
       )}
       {state === 'stopped' && <p>It is not complete. The files that were finished are kept.</p>}
-      {failure && (
-        <p className="problem-text">
-          <Message text={failure} />
-        </p>
-      )}
+      <Paragraph className="problem-text" text={failure} />
       {noticesOf(report).map((item) => (
         <NoticeRow key={`${item.node} ${item.message}`} notice={item} onFollow={onClose} />
       ))}

@@ -1,9 +1,8 @@
 import { FileCheck } from 'lucide-react';
 import type { Figures } from '../../engine/protocol/record.ts';
 import type { CookReport } from '../../graph-runtime/api/cook.ts';
-import { Copyable, CopyButton } from '../controls/Copyable.tsx';
+import { CopyableFigures, CopyButton } from '../controls/Copyable.tsx';
 import { formatCount } from '../values/format.ts';
-import { labelOf } from '../values/params.ts';
 import './runs.css';
 
 const MOST_LISTED = 200;
@@ -25,16 +24,7 @@ export function ExportFigures({ node, figures }: { node: string; figures: Figure
       <h3>
         {node} <span className="muted">numbers for the importer</span>
       </h3>
-      <dl>
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt>{labelOf(name)}</dt>
-            <dd>
-              <Copyable label={labelOf(name)} text={String(value)} />
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <CopyableFigures figures={figures} textOf={String} />
     </section>
   );
 }

@@ -7,9 +7,9 @@ import { pauseCooking, useCook } from '../state/cook.ts';
 import { currentGraph, revealNode, useDocument } from '../state/document.ts';
 import { useEngine } from '../state/engine.ts';
 import { useMapPlace } from '../state/mapPlace.ts';
+import { useProblems } from '../state/notices.ts';
 import { showPanel } from '../state/panels.ts';
 import { isRunning, useRecord } from '../state/record.ts';
-import { useProblems } from '../state/useProblems.ts';
 import { counted } from '../values/format.ts';
 
 function Activity() {

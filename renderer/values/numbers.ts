@@ -12,7 +12,8 @@ export type NumberRange = Pick<Extract<ParamSpec, { kind: 'vector' }>, 'min' | '
 export const percentOf = (degrees: number): number => 100 * Math.tan((degrees * Math.PI) / 180);
 export const degreesOf = (percent: number): number => (Math.atan(percent / 100) * 180) / Math.PI;
 
-export const formatNumber = (value: number, digits = 6): string =>
+/** Every digit before the point is kept, however few `digits` there are. */
+export const formatValue = (value: number, digits = 6): string =>
   String(
     Number.isInteger(value)
       ? value
@@ -21,6 +22,9 @@ export const formatNumber = (value: number, digits = 6): string =>
 
 export const unitSign = ({ unit }: NumberRange, inPercent = false): string =>
   unit ? { metres: 'm', degrees: '°', percent: '%', slope: inPercent ? '%' : '°' }[unit] : '';
+
+/** The unit as it follows a number in a sentence: `12 m`, but `12°`. */
+export const unitSuffix = (range: NumberRange): string => unitSign(range).replace('m', ' m');
 
 /** A number as a field shows it, and reads it back. A slope may be in percent. A vertical one has no percentage. */
 export function shownNumber(
@@ -31,7 +35,7 @@ export function shownNumber(
 ): string {
   const asPercent = unit === 'slope' && inPercent;
   if (asPercent && value >= 90) return '90°';
-  return (asPercent ? formatNumber(percentOf(value), 4) : formatNumber(value)).replace('.', decimal);
+  return (asPercent ? formatValue(percentOf(value), 4) : formatValue(value)).replace('.', decimal);
 }
 
 /** Holds a number within the hard limits. One that must be above a bound cannot be, and is refused. */

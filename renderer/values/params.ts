@@ -1,6 +1,6 @@
 import { isExpression, isRecord, type Json, own } from '../../graph-runtime/data/json.ts';
 import type { ParamSpec, ParamSpecs } from '../../graph-runtime/node/param.ts';
-import { formatNumber } from './numbers.ts';
+import { formatValue } from './numbers.ts';
 
 /** `maxSlope` becomes "Max slope". */
 export function labelOf(name: string, spec?: ParamSpec): string {
@@ -11,6 +11,9 @@ export function labelOf(name: string, spec?: ParamSpec): string {
       .trim() || name;
   return spec?.label ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
+
+/** Its value is the text of an expression, which the node itself works out. */
+export const isExpressionSource = (spec: ParamSpec): boolean => spec.kind === 'code' && spec.language === 'expression';
 
 /** A file may hold anything, and the panel must still open so that it can be put right. */
 export const asList = (value: Json | undefined): readonly Json[] => (Array.isArray(value) ? value : []);
@@ -24,7 +27,7 @@ export function withMoved<Item>(items: readonly Item[], from: number, to: number
 
 /** A value in a few words. */
 export function describeValue(value: Json): string {
-  if (typeof value === 'number') return formatNumber(value);
+  if (typeof value === 'number') return formatValue(value);
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   if (typeof value === 'string') return value === '' ? 'empty' : value;
   if (isExpression(value)) return value.expr;

@@ -4,7 +4,7 @@ import { type Notation, readLocal } from '../../graph-runtime/data/numberText.ts
 import { namesUsedBy } from '../../graph-runtime/language/expression.ts';
 import { calculate, takesOneNumber } from './arithmetic.ts';
 import { DIGITS, readDigits, USER_NOTATION } from './notation.ts';
-import { degreesOf, formatNumber, type NumberRange, percentOf, unitSign } from './numbers.ts';
+import { degreesOf, formatValue, type NumberRange, percentOf, unitSuffix } from './numbers.ts';
 
 export interface NumberContext {
   readonly range: NumberRange;
@@ -73,7 +73,7 @@ function translate(text: string, { takes, units }: Measure, notation: Notation):
 
 function checked(value: number, range: NumberRange): number {
   const { min = -Infinity, max = Infinity, above = -Infinity, whole } = range;
-  const show = (amount: number) => formatNumber(amount) + unitSign(range).replace('m', ' m');
+  const show = (amount: number) => formatValue(amount) + unitSuffix(range);
   const refuse = (rule: string) => new Error(`The value must be ${rule}, and ${show(value)} is not.`);
   if (value <= above) throw refuse(`above ${show(above)}`);
   if (value < min) throw refuse(`at least ${show(min)}`);

@@ -26,7 +26,7 @@ import { itemOf, MenuButton, separated } from '../controls/Menu.tsx';
 import { Popover } from '../controls/Popover.tsx';
 import { useDocument } from '../state/document.ts';
 import { useSetting } from '../state/settings.ts';
-import { viewportCommands } from './commands.ts';
+import { shownCommands, viewportCommands } from './commands.ts';
 import { Slider } from './overlays/Slider.tsx';
 import { QUALITY_SETTING, useOptions } from './scene/options.ts';
 import { editedNode } from './tools/editing.ts';
@@ -72,7 +72,11 @@ export function Toolbar({ view }: { view: View }) {
         ?.handles.map(({ kind }) => kind)
         .join() ?? '',
   );
-  useStore(view.state, () => view.cast.main?.names);
+  useStore(view.state, () =>
+    shownCommands(view)
+      .map(({ id }) => id)
+      .join(),
+  );
   useSetting(QUALITY_SETTING, '');
   useWalk(({ walker }) => walker !== undefined);
   const commands = viewportCommands(view);

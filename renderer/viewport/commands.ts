@@ -203,6 +203,9 @@ function detailCommands({ cast: { main } }: View): Command[] {
   );
 }
 
+/** Those that depend on the node on show. */
+export const shownCommands = (view: View): Command[] => [...attributeCommands(view), ...detailCommands(view)];
+
 export function viewportCommands(view: View): Command[] {
   const compare: Command = {
     id: 'compare',
@@ -234,7 +237,6 @@ export function viewportCommands(view: View): Command[] {
     moveSun(view, 'sunUp', 'Raise the sun', 'H', 0, 5),
     moveSun(view, 'sunDown', 'Lower the sun', 'Shift+H', 0, -5),
     ...toolCommands(view),
-    ...attributeCommands(view),
-    ...detailCommands(view),
+    ...shownCommands(view),
   ].map((command) => ({ ...command, id: `viewport.${command.id}`, scope: 'viewport' }));
 }

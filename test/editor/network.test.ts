@@ -68,8 +68,11 @@ test('wires are made, refused, moved, cut and healed with the mouse', async () =
 
   await drag(page, network.port('slope', 'input', 'in'), await network.spot(0.7, 0.1));
   expect(await inputsOf('slope')).toBeUndefined();
-  await press('y');
+  // The second is the repeat of a key that is held.
+  await page.keyboard.down('y');
+  await page.keyboard.down('y');
   await drag(page, { x: slope.x - 440, y: slope.y - 40 }, { x: slope.x - 450, y: slope.y + 40 });
+  await page.keyboard.up('y');
   expect([await inputsOf('even'), await inputsOf('noise')]).toEqual([undefined, { in: 'flat' }]);
 });
 

@@ -264,3 +264,14 @@ test('Escape takes the keys from finished code to the panel under the pointer', 
     line: { type: 'line' },
   });
 });
+
+test('from inside a subnet, an expression is worked out in the graph where it is written', async () => {
+  const inner = { parameters: { size: { type: 'float', value: 1 } }, nodes: { line: LINE } };
+  const graph = {
+    parameters: { size: { type: 'float', value: 5 }, next: { type: 'float', value: { expr: 'size + 1' } } },
+    nodes: { part: { type: 'subnet', params: { size: { expr: 'size * 2' } }, graph: inner } },
+  };
+  const { select, panel } = await openParameters(graph, { graph: 380 });
+  await select('part/line');
+  await expect.poll(() => panel('graph').locator('.param-result').allTextContents()).toEqual(['= 10', '= 6']);
+});

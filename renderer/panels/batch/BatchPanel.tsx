@@ -1,7 +1,7 @@
 import { Images, Play, Square, Terminal } from 'lucide-react';
 import type { Run } from '../../../engine/protocol/record.ts';
 import { Button } from '../../controls/Button.tsx';
-import { Message } from '../../controls/Message.tsx';
+import { Paragraph } from '../../controls/Message.tsx';
 import { RunStateLabel } from '../../runs/RunState.tsx';
 import { isRunning, runWithId, useRecord } from '../../state/record.ts';
 import { attempt, toast } from '../../state/toasts.ts';
@@ -67,11 +67,7 @@ export function BatchPanel() {
           </Button>
         </div>
         {run && refusal === undefined && <Outcome run={run} cards={cards} />}
-        {error && (
-          <p className="problem-text" role="alert">
-            <Message text={error} />
-          </p>
-        )}
+        <Paragraph className="problem-text" role="alert" text={error} />
       </form>
       {run && cards.length > 0 ? (
         <ul className="contact-sheet" aria-label="Variations">

@@ -4,10 +4,10 @@ import type { VariationResult } from '../../../engine/protocol/batch.ts';
 import { isDone, type RunState } from '../../../engine/protocol/record.ts';
 import { nodeAt } from '../../../graph-runtime/document/structure.ts';
 import { Button } from '../../controls/Button.tsx';
-import { Message } from '../../controls/Message.tsx';
+import { Paragraph } from '../../controls/Message.tsx';
 import { ExportFigures, FileList, OutputFolder } from '../../runs/RunOutput.tsx';
 import { useCatalogue } from '../../state/engine.ts';
-import { noticesOf } from '../../state/useProblems.ts';
+import { noticesOf } from '../../state/notices.ts';
 import { counted, formatDuration } from '../../values/format.ts';
 import { applyVariation, type Card, useBatch } from './batch.ts';
 
@@ -48,9 +48,7 @@ function Notices({ result }: { result: VariationResult }) {
   const notices = noticesOf(result).map(({ tone, node, message }) => ({ tone, text: `${node}: ${message}` }));
   if (result.error !== undefined) notices.unshift({ tone: 'error', text: result.error });
   return notices.map(({ tone, text }) => (
-    <p key={text} className={tone === 'error' ? 'problem-text' : 'variation-warning'}>
-      <Message text={text} />
-    </p>
+    <Paragraph key={text} className={tone === 'error' ? 'problem-text' : 'variation-warning'} text={text} />
   ));
 }
 

@@ -1,4 +1,5 @@
 /** The batch that is set up in the panel, and its results. They stay while the panel is hidden. */
+
 import { create } from 'zustand';
 import { describeSettings, type Setting, type VariationResult } from '../../../engine/protocol/batch.ts';
 import type { Run } from '../../../engine/protocol/record.ts';
@@ -11,6 +12,7 @@ import { engine, getCatalogue, onEngineEvent, useEngine } from '../../state/engi
 import { isRunning, performRun, runWithId, stopRun } from '../../state/record.ts';
 import { getSetting } from '../../state/settings.ts';
 import { attempt } from '../../state/toasts.ts';
+import { baseName } from '../../values/paths.ts';
 import { type BatchForm, readForm } from './form.ts';
 import { withVariation } from './withVariation.ts';
 
@@ -51,7 +53,7 @@ export function currentForm(): BatchForm {
   return readForm({ wedges, table, out, report, farm: getSetting('farm', '') }, useEngine.getState().greeting.home);
 }
 
-export const graphName = (): string => useDocument.getState().file?.split(/[/\\]/).at(-1) ?? 'untitled.talus';
+export const graphName = (): string => baseName(useDocument.getState().file ?? 'untitled.talus');
 
 /** An untitled graph has no folder of its own to write in. */
 async function outputRoot(write: boolean): Promise<string | undefined> {

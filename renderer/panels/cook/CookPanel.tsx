@@ -7,10 +7,9 @@ import { engine } from '../../state/engine.ts';
 import { useInspected } from '../../state/inspected.ts';
 import { usePanelVisible } from '../../state/panels.ts';
 import { lastExport, useRecord } from '../../state/record.ts';
-import { formatCount, formatDuration } from '../../values/format.ts';
+import { formatBytes, formatCount, formatDuration } from '../../values/format.ts';
 import '../../controls/inspect.css';
 import './cook.css';
-import { formatBytes } from '../../values/format.ts';
 
 const CACHE_POLL_MS = 1000;
 

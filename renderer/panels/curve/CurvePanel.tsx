@@ -10,7 +10,7 @@ import { currentGraph, pathOf, useDocument } from '../../state/document.ts';
 import { useInspected } from '../../state/inspected.ts';
 import { pick } from '../../state/picked.ts';
 import { useResult } from '../../state/useResult.ts';
-import { shownNumber } from '../../values/numbers.ts';
+import { percentOf, shownNumber } from '../../values/numbers.ts';
 import { readNumber } from '../../values/typedNumbers.ts';
 import { loadProfile, type Profile } from './loadProfile.ts';
 import { layOut, ProfilePlot } from './ProfilePlot.tsx';
@@ -24,7 +24,7 @@ const metres = (value: number) => `${value.toFixed(Math.abs(value) < 100 ? 2 : 1
 
 function ReadOut({ station, limit }: { station: Station; limit: number }) {
   const { distance, y, ground, slope, point } = station;
-  const percent = Math.abs(slope) < 89 ? `, ${(100 * Math.tan((slope * Math.PI) / 180)).toFixed(1)}%` : '';
+  const percent = Math.abs(slope) < 89 ? `, ${percentOf(slope).toFixed(1)}%` : '';
   const figures = {
     Along: metres(distance),
     Height: metres(y),

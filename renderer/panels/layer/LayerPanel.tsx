@@ -3,6 +3,7 @@ import { useCallback, useMemo, useState } from 'react';
 import { layerOf } from '../../../graph-runtime/data/field.ts';
 import { type Lattice, xAt, yAt, zAt } from '../../../graph-runtime/data/lattice.ts';
 import type { Ramp } from '../../../graph-runtime/maths/ramp.ts';
+import { fromSrgb } from '../../../graph-runtime/maths/srgb.ts';
 import type { Vector2 } from '../../../graph-runtime/maths/vector.ts';
 import { runCommand } from '../../commands/registry.ts';
 import { IconButton } from '../../controls/Button.tsx';
@@ -21,7 +22,7 @@ import { LayerMap } from './LayerMap.tsx';
 import '../../controls/inspect.css';
 import './layer.css';
 
-const GREY_RAMP: Ramp = [0, 0.25, 0.5, 0.75, 1].map((at) => [at, at ** 2.2, at ** 2.2, at ** 2.2]);
+const GREY_RAMP: Ramp = [0, 0.25, 0.5, 0.75, 1].map((at) => [at, ...Array(3).fill(fromSrgb(at))]);
 const PALETTES: Record<string, Uint8ClampedArray> = { Colour: paletteOf(VALUE_RAMP), Grey: paletteOf(GREY_RAMP) };
 
 function nearestSample(lattice: Lattice, [x, z]: Vector2) {

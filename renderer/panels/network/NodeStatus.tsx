@@ -2,11 +2,7 @@ import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { Notice } from '../../../engine/protocol/record.ts';
 import type { NodeReport } from '../../../graph-runtime/api/cook.ts';
 import { revealNode } from '../../state/document.ts';
-
-export function formatTime(ms: number): string {
-  if (ms < 1) return '<1 ms';
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
-}
+import { formatDuration } from '../../values/format.ts';
 
 export function statusText(report: NodeReport | undefined): string {
   if (!report) return '';
@@ -14,7 +10,7 @@ export function statusText(report: NodeReport | undefined): string {
   const { state } = report.info;
   if (report.status !== 'failed' && (state === 'frozen' || state === 'stale')) return state;
   if (report.status === 'skipped') return '';
-  return report.status === 'cooked' ? formatTime(report.ms) : report.status;
+  return report.status === 'cooked' ? formatDuration(report.ms) : report.status;
 }
 
 /** The worst that is wrong in or under a node. A click goes to the node at fault. */

@@ -2,7 +2,7 @@ import type { NodeProps } from '@xyflow/react';
 import { Ban, Eye, Layers, Link2, type LucideIcon } from 'lucide-react';
 import { type CSSProperties, memo } from 'react';
 import { useNodeReport } from '../../state/cook.ts';
-import { useNodeNotices } from '../../state/useNodeNotices.ts';
+import { useNodeNotices } from '../../state/notices.ts';
 import { display, toggleBypass, toggleTemplate } from './actions.ts';
 import { familyStyle } from './families.ts';
 import type { NodeData, OperatorNode } from './flowElements.ts';

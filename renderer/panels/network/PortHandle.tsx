@@ -4,7 +4,7 @@ import { KIND_WORDS } from '../../../graph-runtime/document/wiring.ts';
 import { askForPreview, usePreview } from '../../pictures/previews.ts';
 import { pathOf } from '../../state/document.ts';
 import { portOffset } from './metrics.ts';
-import { colourOfKinds, type Port } from './shapes.ts';
+import { colourOfKinds, type Port, wireId } from './shapes.ts';
 import { portId } from './state.ts';
 
 interface PortHandleProps {
@@ -26,7 +26,7 @@ function describe({ name, spec, kinds, wires }: Port, side: PortHandleProps['sid
 
 /** Pressing an input that has a wire picks that wire up, through the grip that React Flow gives its end. */
 function liftWire(event: MouseEvent, node: string, { name, wires }: Port): void {
-  const id = [wires[0], node, name].map(encodeURIComponent).join('/');
+  const id = wireId({ wire: wires[0], target: node, port: name });
   const grip = event.currentTarget
     .closest('.react-flow')
     ?.querySelector(`[data-id="${id}"] .react-flow__edgeupdater-target`);

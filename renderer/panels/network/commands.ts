@@ -144,6 +144,7 @@ function editing(view: View): Command[] {
       id: 'knife',
       title: 'Cut wires',
       shortcut: 'Y',
+      checked: () => useNetwork.getState().cutting,
       run: () => useNetwork.setState(({ cutting }) => ({ cutting: !cutting })),
     },
     { id: 'display', title: 'Display', shortcut: ['D', 'R'], enabled: hasNodes, run: () => actions.display(current()) },

@@ -38,6 +38,8 @@ export interface Wiring {
   readonly runs: readonly Run[];
 }
 
+export const wireId = ({ wire, target, port }: Link): string => [wire, target, port].map(encodeURIComponent).join('/');
+
 const UNDECLARED: PortSpec = { kinds: ALL_KINDS, help: 'This node does not have this port.' };
 
 /** Ports that only a wire names are shown too, so that a node of an unknown type keeps its wires in view. */
@@ -75,7 +77,7 @@ function traceWiring(scope: Scope, before?: Wiring): Wiring {
     if (!outputs) continue;
     const outputRow = output === undefined ? 0 : outputs.findIndex(({ name }) => name === output);
     const inputRow = shapes.get(link.target)?.inputs.findIndex(({ name }) => name === link.port) ?? 0;
-    const id = [link.wire, link.target, link.port].map(encodeURIComponent).join('/');
+    const id = wireId(link);
     runs.set(id, { ...link, id, source, output: outputs[outputRow], outputRow, inputRow });
   }
   return { shapes, runs: [...runs.values()] };

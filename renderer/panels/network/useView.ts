@@ -2,6 +2,7 @@ import { getViewportForBounds, useReactFlow, type Viewport } from '@xyflow/react
 import { type RefObject, useMemo } from 'react';
 import { rounded } from '../../../graph-runtime/document/edits/layout.ts';
 import type { Vector2 } from '../../../graph-runtime/maths/vector.ts';
+import type { Size } from '../../controls/hooks.ts';
 import { getSetting } from '../../state/settings.ts';
 import { currentScope } from '../../state/site.ts';
 import { boxOfAnnotation } from './frames.ts';
@@ -16,8 +17,6 @@ export const MINIMAP_SIZE = { width: 132, height: 72 };
 const MARGIN = 24;
 /** The bottom right corner of the panel that the minimap takes. */
 const CORNER = { wide: MINIMAP_SIZE.width + MARGIN, high: MINIMAP_SIZE.height + MARGIN };
-
-type Size = Pick<Box, 'width' | 'height'>;
 
 /** The part of the network that is on screen, and the pointer in it. */
 export interface View {

@@ -68,6 +68,7 @@ function GraphParameters({ scope, path }: { scope: Scope; path: readonly string[
           name={name}
           spec={specOfParameter(parameter)}
           saved={own(holder?.params, name)}
+          writtenIn={own(holder?.params, name) === undefined ? path : path.slice(0, -1)}
           onSave={(value) => save(name, parameter, value as Json)}
           items={() => itemsFor(name, at)}
         />

@@ -2,11 +2,11 @@ import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { portsIn, setWires } from '../../../graph-runtime/document/edits/wires.ts';
 import { wiresOf } from '../../../graph-runtime/document/wiring.ts';
 import { IconButton } from '../../controls/Button.tsx';
-import { Copyable } from '../../controls/Copyable.tsx';
+import { CopyableFigures } from '../../controls/Copyable.tsx';
 import { useNodeReport } from '../../state/cook.ts';
 import { edit, pathOf } from '../../state/document.ts';
 import { useCatalogue } from '../../state/engine.ts';
-import { describeValue, labelOf, withMoved } from '../../values/params.ts';
+import { describeValue, withMoved } from '../../values/params.ts';
 import { useShownNode } from './controls/surroundings.ts';
 import { Section } from './Section.tsx';
 
@@ -51,20 +51,11 @@ export function WireOrder({ name }: { name: string }) {
 
 /** What the node reported when it cooked. */
 export function NodeFigures({ name }: { name: string }) {
-  const figures = Object.entries(useNodeReport(pathOf(name))?.info ?? {});
-  if (figures.length === 0) return null;
+  const figures = useNodeReport(pathOf(name))?.info ?? {};
+  if (Object.keys(figures).length === 0) return null;
   return (
     <Section title="Result">
-      <dl className="figures">
-        {figures.map(([figure, value]) => (
-          <div key={figure}>
-            <dt>{labelOf(figure)}</dt>
-            <dd>
-              <Copyable label={labelOf(figure)} text={describeValue(value)} />
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <CopyableFigures className="figures" figures={figures} textOf={describeValue} />
     </Section>
   );
 }

@@ -1,5 +1,5 @@
 import { NoticeRow } from '../../controls/NoticeRow.tsx';
-import { useProblems } from '../../state/useProblems.ts';
+import { useProblems } from '../../state/notices.ts';
 
 export function ProblemsPanel() {
   const notices = useProblems();

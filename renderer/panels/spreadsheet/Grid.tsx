@@ -1,7 +1,8 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from 'react';
 import type { PickMode } from '../../state/picked.ts';
-import { formatExactly, formatFloat } from '../../values/format.ts';
+import { attempt, toast } from '../../state/toasts.ts';
+import { formatCount, formatExactly, formatFloat } from '../../values/format.ts';
 import type { Sort } from './order.ts';
 import type { Column, Table } from './table.ts';
 import { useRowScroll } from './useRowScroll.ts';
@@ -54,6 +55,11 @@ function asText({ columns }: Table, elements: readonly number[]): string {
   return [columns.map(({ title }) => title), ...rows].map((row) => row.join('\t')).join('\n');
 }
 
+async function copy(table: Table, elements: readonly number[]): Promise<void> {
+  await navigator.clipboard.writeText(asText(table, elements.slice(0, MOST_COPIED)));
+  if (elements.length > MOST_COPIED) toast(`Only the first ${formatCount(MOST_COPIED)} rows were copied.`);
+}
+
 /** Draws only the rows in view. */
 export function Grid({ table, order, sort, picked, onSort, onPick, onTop }: GridProps) {
   const ref = useRef<HTMLDivElement>(null);
@@ -102,7 +108,7 @@ export function Grid({ table, order, sort, picked, onSort, onPick, onTop }: Grid
     else if (chord === 'a') pickRows(0, rows - 1);
     else if (chord === 'c') {
       const elements = picked?.size ? [...picked].filter((at) => at < table.count) : [elementAt(Math.max(cursor, 0))];
-      navigator.clipboard.writeText(asText(table, elements.slice(0, MOST_COPIED)));
+      attempt(() => copy(table, elements));
     } else if (event.key === 'Escape' && picked?.size) onPick?.([], 'replace');
     else return;
     event.preventDefault();

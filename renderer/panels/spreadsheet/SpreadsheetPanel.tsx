@@ -2,6 +2,7 @@ import { SquareDashedMousePointer } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { FieldInfo } from '../../../graph-runtime/data/field.ts';
 import type { Geometry, GroupDomain } from '../../../graph-runtime/data/geometry.ts';
+import { memberIndices } from '../../../graph-runtime/data/subset.ts';
 import { messageOf } from '../../../graph-runtime/errors.ts';
 import { IconButton } from '../../controls/Button.tsx';
 import { useRested } from '../../controls/hooks.ts';
@@ -13,7 +14,7 @@ import { type Reader, useResult } from '../../state/useResult.ts';
 import { formatCount, formatSpacing } from '../../values/format.ts';
 import { fieldTable, type Run, readRun, readToSort } from './fieldTable.ts';
 import { Grid } from './Grid.tsx';
-import { membersOf, orderOf, type Sort } from './order.ts';
+import { orderOf, type Sort } from './order.ts';
 import { GEOMETRY_SHEETS, type GeometrySheet, groupsOf, TABLES, type Table } from './table.ts';
 import '../../controls/inspect.css';
 import './spreadsheet.css';
@@ -84,7 +85,7 @@ function GeometryRows(props: SheetProps & { geometry: Geometry; sheet: GeometryS
   const arranged = useOrder(table, pattern, sort, onlyPicked && picked?.size ? picked : undefined);
   const pickGroup = ([row]: readonly number[]) => {
     const group = groupsOf(geometry)[row];
-    if (group) pick(target, group.domain, membersOf(group.members.length, group.members));
+    if (group) pick(target, group.domain, memberIndices(group.members));
   };
   const pickElements =
     domain && ((elements: readonly number[], mode: PickMode) => pick(target, domain, elements, mode));

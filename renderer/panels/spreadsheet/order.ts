@@ -1,4 +1,5 @@
 /** Which elements a table shows, and in what order. */
+import { memberIndices } from '../../../graph-runtime/data/subset.ts';
 import type { Column, Table } from './table.ts';
 
 export interface Sort {
@@ -50,18 +51,11 @@ function sortByKeys(elements: Uint32Array, keys: Uint32Array): Uint32Array {
   return from.elements;
 }
 
-export function membersOf(count: number, kept: Uint8Array | undefined): Uint32Array {
-  const elements = new Uint32Array(count);
-  let found = 0;
-  for (let element = 0; element < count; element++) if (!kept || kept[element]) elements[found++] = element;
-  return elements.subarray(0, found);
-}
-
 /** The element in each row. Undefined means all of them, in their own order. */
 export function orderOf(table: Table, kept: Uint8Array | undefined, sort: Sort | undefined): Uint32Array | undefined {
   const column = sort && table.columns.find(({ title }) => title === sort.title);
-  if (!column) return kept && membersOf(table.count, kept);
-  const elements = membersOf(table.count, kept);
+  if (!column) return kept && memberIndices(kept);
+  const elements = kept ? memberIndices(kept) : new Uint32Array(table.count).map((_, element) => element);
   const keys = sortKeys(column, elements);
   return sortByKeys(elements, sort.descending ? keys.map((key) => ~key) : keys);
 }

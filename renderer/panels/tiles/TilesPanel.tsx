@@ -8,7 +8,7 @@ import { nodeAt } from '../../../graph-runtime/document/structure.ts';
 import { wiresOf } from '../../../graph-runtime/document/wiring.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Gauge } from '../../controls/Figures.tsx';
-import { Message } from '../../controls/Message.tsx';
+import { Paragraph } from '../../controls/Message.tsx';
 import { StaleNotice, Unavailable } from '../../controls/Unavailable.tsx';
 import { readOverview } from '../../pictures/readLayer.ts';
 import { runExports, useOnFarm } from '../../runs/exporting.tsx';
@@ -19,13 +19,13 @@ import { useWatching } from '../../runs/watching.ts';
 import { useCook } from '../../state/cook.ts';
 import { useDocument } from '../../state/document.ts';
 import { useInspected } from '../../state/inspected.ts';
+import { noticesOf } from '../../state/notices.ts';
 import { usePanelVisible } from '../../state/panels.ts';
 import { isRunning, lastExport, runWithId, stopRun, useRecord } from '../../state/record.ts';
 import type { RemoteResult } from '../../state/remoteCook.ts';
 import { tiledNodes } from '../../state/roles.ts';
 import { setSetting, useSetting } from '../../state/settings.ts';
 import { attempt } from '../../state/toasts.ts';
-import { noticesOf } from '../../state/useProblems.ts';
 import { useResult } from '../../state/useResult.ts';
 import { formatCount, formatDuration, formatTimeLeft } from '../../values/format.ts';
 import { previewTile } from '../../viewport/view/previewTile.ts';
@@ -123,11 +123,7 @@ function TileFigures({ tile, tiling, tiles }: { tile: number; tiling: Tiling; ti
           {ms ? `, ${formatDuration(ms)}` : ''}
         </small>
       </h3>
-      {error && (
-        <p className="problem-text">
-          <Message text={error} />
-        </p>
-      )}
+      <Paragraph className="problem-text" text={error} />
     </section>
   );
 }
@@ -200,11 +196,7 @@ function Tiles({ node }: { node: string }) {
         <ExportControls node={node} run={run} />
       </div>
       <StaleNotice loaded={loaded} />
-      {failure && (
-        <p className="inspect-error">
-          <Message text={failure} />
-        </p>
-      )}
+      <Paragraph className="inspect-error" text={failure} />
       <div className="inspect-split">
         <TileMap
           {...{ tiling, ground, chosen, pointed }}

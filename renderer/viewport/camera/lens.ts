@@ -40,6 +40,7 @@ export interface Lens {
   placeBeside(pixel: Vector2, like: Vector3): Vector3;
   /** Metres to a pixel, at a distance from the camera. */
   pixelSize(distance: number): number;
+  pixelSizeAt(place: Vector3): number;
 }
 
 /** `contents` sets the near and far planes. */
@@ -62,6 +63,7 @@ export function createLens(given: Orbit, width: number, height: number, contents
   camera.updateMatrixWorld();
   const toClip = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
   const scratch = new Vector3();
+  const pixelSize = (away: number) => (2 * halfHeight * (orthographic ? distance : away)) / height;
 
   function rayThrough([x, y]: Vector2): Ray {
     const aside = new Vector3(((2 * x) / width - 1) * top * aspect, (1 - (2 * y) / height) * top, 0);
@@ -88,6 +90,7 @@ export function createLens(given: Orbit, width: number, height: number, contents
       const plane = new Plane().setFromNormalAndCoplanarPoint(forward, like);
       return rayThrough(pixel).intersectPlane(plane, new Vector3()) ?? like.clone();
     },
-    pixelSize: (away) => (2 * halfHeight * (orthographic ? distance : away)) / height,
+    pixelSize,
+    pixelSizeAt: (place) => pixelSize(place.distanceTo(camera.position)),
   };
 }

@@ -8,11 +8,11 @@ import { bitmapsOf } from '../../state/images.ts';
 import { usePicked } from '../../state/picked.ts';
 import type { RemoteGeometry, RemoteResult } from '../../state/remoteCook.ts';
 import { getTheme } from '../../theme/theme.ts';
-import { roundStep } from '../../values/format.ts';
 import type { Legend } from '../../values/legend.ts';
 import { createGroundMaterial } from '../planet/groundMaterial.ts';
 import type { Drawing, DrawingHost, Frame, Label, Reading } from '../scene/drawing.ts';
 import type { Subject } from '../scene/subjects.ts';
+import { contourIntervalFor } from '../scene/surfaceLook.ts';
 import { showCrowds } from './Crowd.ts';
 import { colouringOf, formatElement, locateAttribute } from './colouring.ts';
 import { atLevel, boundsOfBody, buildAids, buildBody, buildHighlight, markedAttribute } from './parts.ts';
@@ -108,7 +108,7 @@ export class GeometryDrawing implements Drawing {
     uniforms.growth.value = options.growth;
     uniforms.bark.value = !options.growthColours && colourBy !== 'clay' && !this.legend;
     const relief = this.bounds.max.y - this.bounds.min.y;
-    uniforms.contourInterval.value = mode === 'contours' && isMain && relief > 0 ? roundStep(relief / 24) : 0;
+    uniforms.contourInterval.value = mode === 'contours' && isMain ? contourIntervalFor(relief) : 0;
   }
 
   meet(ray: Ray): Vector3 | undefined {

@@ -18,6 +18,8 @@ export function faceAlong(geometry: Geometry, ray: Ray): Hit | undefined {
   return castRay(own, ray.origin.toArray(), ray.direction.toArray(), Infinity, hit) ? hit : undefined;
 }
 
+export const nearestPointOf = ({ points, weights }: Hit): number => points[weights.indexOf(Math.max(...weights))];
+
 /** The point nearest the cursor that the face under the cursor does not hide. */
 export function pointNear(geometry: Geometry, lens: Lens, ray: Ray): number | undefined {
   const { positions } = geometry;
@@ -70,7 +72,7 @@ export function primitiveNear(geometry: Geometry, lens: Lens, ray: Ray): Primiti
   const curve = curveNear(geometry, lens, ray);
   const face = curve ? undefined : faceAlong(geometry, ray);
   if (!face) return curve;
-  const point = face.points[face.weights.indexOf(Math.max(...face.weights))];
+  const point = nearestPointOf(face);
   return { primitive: face.primitive, place: new Vector3().fromArray(face.position), point };
 }
 

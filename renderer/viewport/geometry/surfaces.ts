@@ -17,6 +17,7 @@ import { componentsOf } from '../../../graph-runtime/data/attribute.ts';
 import type { Domain, Geometry, Instances } from '../../../graph-runtime/data/geometry.ts';
 import type { ColourBy } from '../scene/options.ts';
 import { LINES_GLSL, withEdits } from '../scene/shaderEdits.ts';
+import { CLAY, LEGEND_DIMMING } from '../scene/surfaceLook.ts';
 import { Crowd } from './Crowd.ts';
 import { checkerTexture } from './checker.ts';
 import { type Colours, elementAt, locateAttribute } from './colouring.ts';
@@ -119,8 +120,7 @@ const LEAVES = {
 function clayMaterial(buffers: BufferGeometry, { isKeyed, isTinted }: SurfaceStyle): MeshStandardMaterial {
   const vertexColors = buffers.hasAttribute('color');
   return new MeshStandardMaterial({
-    // A legend's colours are dimmed by as much as the sun brightens them.
-    color: vertexColors || isTinted ? new Color().setScalar(isKeyed ? 0.62 : 1) : new Color(0.36, 0.35, 0.335),
+    color: vertexColors || isTinted ? new Color().setScalar(isKeyed ? LEGEND_DIMMING : 1) : CLAY,
     vertexColors,
     flatShading: !buffers.hasAttribute('normal'),
     roughness: 0.8,

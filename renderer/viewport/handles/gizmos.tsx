@@ -22,7 +22,7 @@ interface GizmoProps {
 }
 
 const unit = (axis: number) => new Vector3().setComponent(axis % 3, 1);
-const sizeAt = ({ lens, centre }: GizmoProps) => SIZE_PIXELS * lens.pixelSize(centre.distanceTo(lens.camera.position));
+const sizeAt = ({ lens, centre }: GizmoProps) => SIZE_PIXELS * lens.pixelSizeAt(centre);
 const hundredths = (value: number) => Math.round(value * 100) / 100 + 0;
 
 /** Degrees about X, then Y, then Z, which three calls the order ZYX. */

@@ -1,5 +1,4 @@
 import { Select } from '../../controls/Select.tsx';
-import './volume.css';
 import { formatNumber } from '../../values/format.ts';
 import { type Options, useOptions } from '../scene/options.ts';
 import type { VolumeDrawing } from '../volume/VolumeDrawing.ts';

@@ -1,3 +1,4 @@
+import { formatCount } from '../../values/format.ts';
 import './uvView.css';
 import { X } from 'lucide-react';
 import { type PointerEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState, type WheelEvent } from 'react';
@@ -106,9 +107,7 @@ export function UvView({ geometry, bitmaps, target }: { geometry: Geometry; bitm
       ) : (
         <p className="muted">{sheet ? 'These faces have no UVs.' : 'There are no faces.'}</p>
       )}
-      {sheet && sheet.faces.length > MOST_FACES && (
-        <p className="muted">The first {MOST_FACES.toLocaleString('en-US')} faces</p>
-      )}
+      {sheet && sheet.faces.length > MOST_FACES && <p className="muted">The first {formatCount(MOST_FACES)} faces</p>}
     </section>
   );
 }

@@ -12,7 +12,7 @@ import {
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import type { Frame } from '../scene/drawing.ts';
-import { SCREEN_VERTEX_GLSL } from '../scene/finish.ts';
+import { JITTER_GLSL, SCREEN_VERTEX_GLSL } from '../scene/finish.ts';
 import { applyLook, createLookUniforms, LIGHTING_GLSL } from './lighting.ts';
 import { OCEAN_GLSL } from './oceanShader.ts';
 import { AIR_GLSL, CLOUDS_GLSL, SPACE_GLSL } from './skyShader.ts';
@@ -102,7 +102,7 @@ const fragmentShader = /* glsl */ `
     }
 
     #ifdef CLOUDS
-    float jitter = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    float jitter = ${JITTER_GLSL};
     Cloud cloud = cloudsAlong(eye, way, away, jitter);
     if (cloud.opacity > 0.0) {
       Veil air = airAlong(eye, way, cloud.away, hazeAt(cloud.away));

@@ -1,9 +1,11 @@
 /** The surface of a volume, and of a mesh with a look: coloured by slope and height, and lit from the planet's sky. */
+
 import { BufferAttribute, type BufferGeometry, Color, DoubleSide, MeshLambertMaterial } from 'three';
 import { findAttribute, type Geometry } from '../../../graph-runtime/data/geometry.ts';
 import { triangulate } from '../../../graph-runtime/data/triangulate.ts';
 import type { Frame } from '../scene/drawing.ts';
 import { LINES_GLSL, withEdits } from '../scene/shaderEdits.ts';
+import { CLAY, LEGEND_DIMMING } from '../scene/surfaceLook.ts';
 import { applyLook, createLookUniforms, LIGHTING_GLSL } from './lighting.ts';
 
 const vertex = {
@@ -130,8 +132,6 @@ const fragment = {
   dithering_fragment: '#ifdef PLANET\ngl_FragColor.a += 0.97 * enclosed;\n#endif',
 };
 
-const CLAY = new Color(0.36, 0.35, 0.335);
-
 /** Gives a mesh's triangles the point attribute `depth`: how far they lie inside the original ground, in metres. */
 export function withDepths(buffers: BufferGeometry, geometry: Geometry): BufferGeometry {
   const depth = findAttribute(geometry, 'point', 'depth');
@@ -157,7 +157,9 @@ export function createGroundMaterial(contourInterval: { value: number }) {
     applyLook(material, uniforms, { ...frame, look: { ...look, groundColour } });
     if (material.vertexColors !== vertexColors || material.flatShading !== flatShading) material.needsUpdate = true;
     Object.assign(material, { vertexColors, flatShading, wireframe: options.mode === 'wireframe' });
-    material.color.copy(vertexColors ? new Color().setScalar(options.colourBy === 'natural' ? 1 : 0.62) : CLAY);
+    material.color.copy(
+      vertexColors ? new Color().setScalar(options.colourBy === 'natural' ? 1 : LEGEND_DIMMING) : CLAY,
+    );
   }
 
   return { material, prepare };

@@ -80,6 +80,10 @@ export const OCEAN_GLSL = /* glsl */ `
     return mix(ocean.shallowColour, ocean.deepColour, 1.0 - exp(-through / ocean.depth));
   }
 
+  vec3 waterTint(float clear) {
+    return mix(ocean.shallowColour / max(max3(ocean.shallowColour), 1e-4), vec3(1.0), clear);
+  }
+
   vec3 seaNormal(vec3 place, vec3 up, float pixel) {
     vec3 at = place * 9.0 / ocean.waveLength;
     float flow = 0.6 * ocean.speed * time;
@@ -125,7 +129,7 @@ export const OCEAN_GLSL = /* glsl */ `
     float steepness = saturate(-dot(way, up));
     float depth = through * max(steepness, 0.12);
     float clear = exp(-through / (ocean.clarity * mix(0.6, 1.0, steepness)));
-    vec3 tint = mix(ocean.shallowColour / max(max3(ocean.shallowColour), 1e-4), vec3(1.0), clear);
+    vec3 tint = waterTint(clear);
     // By the length of the ray and not by depth, so that one which skims the bed agrees with one that just misses it.
     vec3 colour = mix(waterColour(through) * light, behind * tint, clear);
 
@@ -140,7 +144,7 @@ export const OCEAN_GLSL = /* glsl */ `
 
   vec3 underWater(vec3 behind, vec3 eye, float through) {
     float clear = exp(-through / (4.0 * ocean.clarity));
-    vec3 tint = mix(ocean.shallowColour / max(max3(ocean.shallowColour), 1e-4), vec3(1.0), 0.5 * clear);
+    vec3 tint = waterTint(0.5 * clear);
     return mix(waterColour(seaRadius() - length(eye) + 0.3 * through) * lightOnWater(eye, 0.6), behind * tint, clear);
   }
 `;

@@ -9,6 +9,9 @@ export const SCREEN_VERTEX_GLSL = /* glsl */ `
   }
 `;
 
+/** From 0 to 1, and unlike the next pixel's: Jimenez's interleaved gradient noise. */
+export const JITTER_GLSL = 'fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))))';
+
 const fragmentShader = /* glsl */ `
   #include <common>
   #include <tonemapping_pars_fragment>
@@ -52,7 +55,7 @@ const fragmentShader = /* glsl */ `
 
   void main() {
     vec4 scene = texture2D(light, at);
-    float jitter = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    float jitter = ${JITTER_GLSL};
     vec3 colour = scene.rgb / max(scene.a, 1e-4);
     if (reach.y > 0.0 && texture2D(depth, at).r < 1.0) colour *= openness(jitter);
     vec3 behind = sRGBTransferOETF(vec4(backdrop(), 1.0)).rgb;

@@ -1,4 +1,5 @@
 /** A height field on screen. Each picture is made of one result's patches only, so old and new never meet in a crack. */
+
 import { Box3, type Ray, Vector3 } from 'three';
 import { Cancelled } from '../../../graph-runtime/errors.ts';
 import type { RemoteField, RemoteResult } from '../../state/remoteCook.ts';
@@ -7,6 +8,7 @@ import { type Legend, spanOf } from '../../values/legend.ts';
 import { sunDirection } from '../scene/daylight.ts';
 import type { Drawing, DrawingHost, Frame, Label, Reading } from '../scene/drawing.ts';
 import type { Subject } from '../scene/subjects.ts';
+import { contourIntervalFor } from '../scene/surfaceLook.ts';
 import { Ground } from './Ground.ts';
 import { createGrain } from './grain.ts';
 import { PatchCache } from './PatchCache.ts';
@@ -167,7 +169,7 @@ export class TerrainDrawing implements Drawing {
 
   get contourInterval(): number {
     const { x: low, y: high } = this.tiles.uniforms.heights.value;
-    return roundStep(Math.max(high - low, 1e-3) / 24);
+    return contourIntervalFor(Math.max(high - low, 1e-3));
   }
 
   meet(ray: Ray): Vector3 | undefined {

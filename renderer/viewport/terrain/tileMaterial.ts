@@ -1,7 +1,9 @@
 /** Lifts a flat grid by a patch's heights, and shades it per pixel from the patch's gradients. */
+
 import { MeshDepthMaterial, MeshLambertMaterial, type Texture, Vector2, Vector3, Vector4 } from 'three';
 import type { Mode } from '../scene/options.ts';
 import { LINES_GLSL, withEdits } from '../scene/shaderEdits.ts';
+import { CLAY, LEGEND_DIMMING } from '../scene/surfaceLook.ts';
 import { TILE_CELLS } from './quadtree.ts';
 import { SURFACE_GLSL } from './surfaceShader.ts';
 import { createTextureUniforms, TEXTURES_GLSL } from './textureShader.ts';
@@ -111,7 +113,7 @@ const fragment = {
     uniform vec2 heights, span;
     uniform vec3 towardsSun;
     uniform sampler2D grain, ramp;
-    uniform float occlusion, contourInterval, base;
+    uniform float occlusion, contourInterval;
     uniform bool logarithmic;
     ${LINES_GLSL}
     ${SURFACE_GLSL}
@@ -129,7 +131,7 @@ const fragment = {
     #endif
     vec3 rampAt(float value) {
       float along = span.y > span.x ? (value - span.x) / (span.y - span.x) : 0.5;
-      return 0.62 * textureLod(ramp, vec2(along, 0.5), 0.0).rgb;
+      return ${LEGEND_DIMMING} * textureLod(ramp, vec2(along, 0.5), 0.0).rgb;
     }
   `,
   color_fragment: /* glsl */ `
@@ -137,7 +139,7 @@ const fragment = {
     vec4 ground = groundAt(inTile, share);
     vec4 shape = sheetAt(inTile, share, 0.0);
     vec3 upwards = normalize(vec3(-shape.x, 1.0, -shape.y));
-    vec3 colour = vec3(0.36, 0.35, 0.335);
+    vec3 colour = vec3(${CLAY.toArray()});
     float wet = 0.0;
     // Roughness and occlusion.
     vec2 finish = vec2(1.0);

@@ -37,13 +37,13 @@ export function dragging(view: View, from: Vector3): (pixel: Vector2) => Vector3
   const at = lens.project(from);
   const cover = at && surfaceUnder(view, at);
   const depth = cover ? lens.forward.dot(from.clone().sub(cover)) : 0;
-  const isHidden = depth > BURIED_PIXELS * lens.pixelSize(from.distanceTo(lens.camera.position));
+  const isHidden = depth > BURIED_PIXELS * lens.pixelSizeAt(from);
   return (pixel) => (isHidden ? levelUnder(lens, pixel, from) : placeUnder(view, pixel, from));
 }
 
 /** A step of some pixels to the right and away, on the level. Seen from the side, a place that `canRise` goes up. */
 export function nudged(lens: Lens, from: Vector3, [right, up]: Vector2, canRise: boolean): Vector3 {
-  const size = lens.pixelSize(from.distanceTo(lens.camera.position));
+  const size = lens.pixelSizeAt(from);
   const across = new Vector3(1, 0, 0).applyQuaternion(lens.camera.quaternion);
   const onwards = new Vector3(0, 1, 0);
   if (!(canRise && isSideOn(lens))) onwards.cross(across);

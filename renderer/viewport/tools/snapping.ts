@@ -70,7 +70,7 @@ function nearestOnRoads(roads: readonly OtherRoads[], [x, z]: Vector2, reach: nu
 
 export function snapAt(lens: Lens, drawn: string, place: Vector3): Snap | undefined {
   const { path, roads } = useSnapping.getState();
-  const reach = SNAP_PIXELS * lens.pixelSize(place.distanceTo(lens.camera.position));
+  const reach = SNAP_PIXELS * lens.pixelSizeAt(place);
   return path === pathOf(drawn) ? nearestOnRoads(roads, [place.x, place.z], reach) : undefined;
 }
 

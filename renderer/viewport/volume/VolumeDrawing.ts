@@ -2,18 +2,20 @@
  * A volume on screen, as its surface or as a slice; or a mesh that was made from one in chunks. Changed chunks are
  * swapped in together, so no crack ever shows.
  */
+
 import { Box3, Box3Helper, Group, type LineBasicMaterial, type Ray, Vector3 } from 'three';
 import { componentsOf } from '../../../graph-runtime/data/attribute.ts';
 import { blockGrid } from '../../../graph-runtime/data/blocks.ts';
 import { type Lattice, latticeAtLevel, levelThatFits, sampleCount } from '../../../graph-runtime/data/lattice.ts';
 import type { RemoteField, RemoteResult } from '../../state/remoteCook.ts';
 import { token } from '../../theme/theme.ts';
-import { roundStep } from '../../values/format.ts';
 import type { Legend } from '../../values/legend.ts';
 import { formatElement } from '../geometry/colouring.ts';
+import { nearestPointOf } from '../geometry/picking.ts';
 import { createGroundMaterial } from '../planet/groundMaterial.ts';
 import type { Drawing, DrawingHost, Frame, Label, Reading } from '../scene/drawing.ts';
 import type { Subject } from '../scene/subjects.ts';
+import { contourIntervalFor } from '../scene/surfaceLook.ts';
 import { ChunkStore, type DrawnChunk } from './ChunkStore.ts';
 import { colourChunks } from './colourChunks.ts';
 import { boxOf, Slice, sliceRequest } from './Slice.ts';
@@ -155,7 +157,7 @@ export class VolumeDrawing implements Drawing {
     this.coloured = coloured;
     this.ground.prepare(frame, { vertexColors: this.legend !== undefined });
     const relief = look.planet ? look.planet.radius / 2 : this.bounds.max.y - this.bounds.min.y;
-    this.contourInterval.value = options.mode === 'contours' && relief > 0 ? roundStep(relief / 24) : 0;
+    this.contourInterval.value = options.mode === 'contours' ? contourIntervalFor(relief) : 0;
     this.outline.visible = !this.extent.isEmpty() && options.grid && !look.planet && !lens.eye;
     (this.outline.material as LineBasicMaterial).color.set(token('--text-faint'));
     if (!source || source.signal.aborted || this.busy) return;
@@ -180,12 +182,11 @@ export class VolumeDrawing implements Drawing {
     if (this.slice) return this.slice.read(ray);
     const found = this.surface?.cast(ray);
     if (!found) return undefined;
-    const { points, weights, position } = found.hit;
-    const point = points[weights.indexOf(Math.max(...weights))];
+    const point = nearestPointOf(found.hit);
     const values = [...found.geometry.attributes.point].map(
       ([name, each]) => [name, formatElement(each, point)] as const,
     );
-    return { place: new Vector3().fromArray(position), values };
+    return { place: new Vector3().fromArray(found.hit.position), values };
   }
 
   labels(): Iterable<Label> {

@@ -1,6 +1,5 @@
 /** The keys and buttons of walk mode. Keys go by their place, so WASD is the same four keys on any layout. */
-import { isTyping } from '../../commands/focus.ts';
-import { useCommandRegistry } from '../../commands/registry.ts';
+import { hasKeys } from '../../commands/focus.ts';
 
 // biome-ignore format: a table
 export const ACTIONS = {
@@ -41,11 +40,7 @@ const actionOf = ({ code }: KeyboardEvent) =>
 /** A click on the canvas captures the mouse, and the browser lets it go at Escape. */
 export function listenToControls(canvas: HTMLCanvasElement, walk: Controlled, signal: AbortSignal): void {
   const isCaptured = () => document.pointerLockElement === canvas;
-  const hasKeyboard = (event: KeyboardEvent) =>
-    isCaptured() ||
-    (useCommandRegistry.getState().scope === 'viewport' &&
-      !isTyping(event.target) &&
-      !document.querySelector('dialog[open], .popover'));
+  const hasKeyboard = (event: KeyboardEvent) => isCaptured() || hasKeys('viewport', event);
   const on = <Name extends keyof DocumentEventMap>(name: Name, listener: (event: DocumentEventMap[Name]) => void) =>
     document.addEventListener(name, listener, { capture: true, signal });
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { registry } from '../../../engine/registry.ts';
 import { readParam } from '../../../graph-runtime/node/readParam.ts';
 import { notationOf } from '../../../renderer/values/notation.ts';
-import { formatNumber, shownNumber, sliderSpan, valueAlong } from '../../../renderer/values/numbers.ts';
+import { formatValue, shownNumber, sliderSpan, valueAlong } from '../../../renderer/values/numbers.ts';
 import { readTyped } from '../../../renderer/values/typedNumbers.ts';
 
 const LENGTH = { unit: 'metres' };
@@ -58,7 +58,7 @@ test('a number reads back as itself, as the locale writes it and as a field show
   const property = fc.property(locales, fc.integer(), fc.integer({ min: 0, max: 4 }), (locale, digits, places) => {
     const value = digits / 10 ** places;
     expect(read(value.toLocaleString(locale, { maximumFractionDigits: 4 }), { locale })).toBe(value);
-    expect(read(shownNumber(value, {}, false, notationOf(locale)), { locale })).toBe(Number(formatNumber(value)));
+    expect(read(shownNumber(value, {}, false, notationOf(locale)), { locale })).toBe(Number(formatValue(value)));
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
@@ -108,7 +108,7 @@ test.each([
 });
 
 test('a number is shown without the noise of its binary form', () => {
-  expect([0.1 + 0.2, 4_500_000.5, 1e-7].map((value) => formatNumber(value))).toEqual(['0.3', '4500000.5', '1e-7']);
+  expect([0.1 + 0.2, 4_500_000.5, 1e-7].map((value) => formatValue(value))).toEqual(['0.3', '4500000.5', '1e-7']);
 });
 
 test('no slider of any node reaches a value that the node refuses', () => {

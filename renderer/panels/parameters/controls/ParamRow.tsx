@@ -10,8 +10,8 @@ import { Paragraph } from '../../../controls/Message.tsx';
 import type { Anchor } from '../../../controls/Popover.tsx';
 import { isTrial } from '../../../state/document.ts';
 import { ShowsInherited } from '../../../state/useTyping.ts';
-import { unitSign } from '../../../values/numbers.ts';
-import { describeValue, expressionFor, labelOf } from '../../../values/params.ts';
+import { unitSuffix } from '../../../values/numbers.ts';
+import { describeValue, expressionFor, isExpressionSource, labelOf } from '../../../values/params.ts';
 import { AnyControl } from './AnyControl.tsx';
 import { ScopedEditor } from './CodeControls.tsx';
 import { useEvaluated } from './evaluating.ts';
@@ -27,6 +27,8 @@ interface ParamRowProps {
   readonly required?: boolean;
   /** A value that equals the default is saved all the same, since the default may change. */
   readonly keepsDefault?: boolean;
+  /** The path of the graph whose names its expression uses, if that is not the one that the user is in. */
+  readonly writtenIn?: readonly string[];
   onSave(value: Json | undefined): void;
   /** More for its menu, given its value with any expression worked out. */
   items?(value: Json | undefined): MenuItem[];
@@ -35,7 +37,17 @@ interface ParamRowProps {
 const isWide = (spec: ParamSpec): boolean => ['ramp', 'rows', 'list', 'code', 'channels'].includes(spec.kind);
 
 /** One parameter: its label, its control or its expression, and its menu. */
-export function ParamRow({ name, spec, saved, plain, required, keepsDefault, onSave, items }: ParamRowProps) {
+export function ParamRow({
+  name,
+  spec,
+  saved,
+  plain,
+  required,
+  keepsDefault,
+  writtenIn,
+  onSave,
+  items,
+}: ParamRowProps) {
   const [menuAt, setMenuAt] = useState<Anchor>();
   /** An expression is being written for a value that has none to start from. */
   const [drafting, setDrafting] = useState(false);
@@ -44,13 +56,13 @@ export function ParamRow({ name, spec, saved, plain, required, keepsDefault, onS
   const row = useRef<HTMLFieldSetElement>(null);
   const label = labelOf(name, spec);
   const value = saved === undefined ? spec.default : saved;
-  const isSource = spec.kind === 'code' && spec.language === 'expression';
+  const isSource = isExpressionSource(spec);
   const hasExpression = isExpression(value) && !isSource;
   const showsExpression = hasExpression || drafting;
   // An optional file needs no switch: its field is empty.
   const hasSwitch = spec.default === null && spec.kind !== 'inputFile';
   const isChanged = !required && (keepsDefault ? saved !== undefined : !sameJson(value, spec.default));
-  const { value: result, error } = useEvaluated(spec, value);
+  const { value: result, error } = useEvaluated(spec, value, writtenIn);
   useEffect(() => {
     if (justSwitched && !showsExpression) row.current?.querySelector<HTMLElement>('input:not([type])')?.focus();
   }, [justSwitched, showsExpression]);
@@ -95,7 +107,7 @@ export function ParamRow({ name, spec, saved, plain, required, keepsDefault, onS
     },
     ...(items ? ['separator' as const, ...items(hasExpression ? result : value)] : []),
   ];
-  const sign = 'unit' in spec ? unitSign(spec).replace('m', ' m') : '';
+  const sign = 'unit' in spec ? unitSuffix(spec) : '';
 
   return (
     <fieldset

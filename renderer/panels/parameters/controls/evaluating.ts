@@ -19,8 +19,8 @@ function readPlain(spec: ParamSpec, saved: Json): Evaluated {
 }
 
 /** What a saved value comes to, or what is wrong with it. The last answer stands until the next arrives. */
-export function useEvaluated(spec: ParamSpec, saved: Json): Evaluated {
-  const path = useDocument((state) => state.path);
+export function useEvaluated(spec: ParamSpec, saved: Json, writtenIn?: readonly string[]): Evaluated {
+  const path = useDocument((state) => writtenIn ?? state.path);
   const needsEngine = useMemo(() => holdsExpression(saved), [saved]);
   const question = needsEngine ? JSON.stringify({ path, spec, saved }) : undefined;
   const cook = useCook((state) => (needsEngine ? state.cook?.id : undefined));

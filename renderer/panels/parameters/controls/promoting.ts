@@ -3,6 +3,7 @@ import type { Json } from '../../../../graph-runtime/data/json.ts';
 import { type Promotion, promoteParam } from '../../../../graph-runtime/document/edits/parameters.ts';
 import type { MenuItem } from '../../../controls/Menu.tsx';
 import { currentSite, editSite } from '../../../state/site.ts';
+import { isExpressionSource } from '../../../values/params.ts';
 import { editParameter } from './ParameterForm.tsx';
 
 /** The form opens at once, since a node's word for a thing, such as `strength`, is seldom the graph's. */
@@ -15,7 +16,7 @@ function promote(promotion: Promotion): void {
 export function promoteItems(promotion: Omit<Promotion, 'value' | 'depth'>, value: Json | undefined): MenuItem[] {
   const { spec } = promotion;
   const { path } = currentSite();
-  const isSource = spec.kind === 'code' && spec.language === 'expression';
+  const isSource = isExpressionSource(spec);
   return [...new Set([path.length, 0])].map((depth) => ({
     title: depth === 0 ? 'Promote to the graph' : `Promote to ${path.at(-1)}`,
     icon: ArrowUpFromLine,
