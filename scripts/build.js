@@ -1,7 +1,8 @@
 // Builds what is out of date into dist/. Name parts to build only those: `node scripts/build.js kernels engine`.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
+import { buildEngine } from './buildEngine.js';
 import { hashSources, root } from './sources.js';
 
 const dist = join(root, 'dist');
@@ -19,64 +20,6 @@ async function buildKernels() {
     const { error, stderr } = await compile([`${folder}/${file}`, '--outFile', outFile, ...flags]);
     if (error) throw new Error(`${file}: ${stderr.toString()}`);
   }
-}
-
-/**
- * Packages that every run needs are bundled, which halves start-up; the rest load from node_modules on demand.
- * So is the little of three that reads EXR, since users do not install it.
- * @type {import('esbuild').Plugin}
- */
-const externalExceptAtStartUp = {
-  name: 'external',
-  setup(build) {
-    const bundled = /^(zod|@exodus\/bytes|hash-wasm|comlink|jsonc-parser|fastest-levenshtein|earcut|three)($|\/)/;
-    build.onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
-      kind === 'entry-point' || bundled.test(path) ? undefined : { path, external: true },
-    );
-  },
-};
-
-/**
- * esbuild makes a chunk of each set of modules that the same entries reach, and a thread pays a millisecond for each chunk.
- * So whatever is imported on demand reaches all the nodes too, which are loaded by then, and they stay in one.
- * @type {import('esbuild').Plugin}
- */
-const nodesInOneChunk = {
-  name: 'one-chunk',
-  setup(build) {
-    build.onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) =>
-      kind === 'dynamic-import' ? { path: relative(root, join(resolveDir, path)), namespace: 'on-demand' } : undefined,
-    );
-    build.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `import './engine/registry.ts'; export * from ${JSON.stringify(`./${path}`)};`,
-      resolveDir: root,
-    }));
-  },
-};
-
-async function buildEngine() {
-  const { build } = await import('esbuild');
-  await build({
-    entryPoints: {
-      cli: 'cli/start.ts',
-      worker: 'engine/worker.ts',
-      drawPicture: 'engine/batch/drawPicture.ts',
-      drawDemonstration: 'engine/guide/drawDemonstration.ts',
-      server: 'engine/server/main.ts',
-      library: 'engine/api/library.ts',
-    },
-    outdir: join(dist, 'engine'),
-    bundle: true,
-    // File readers and the server are imported on demand, which keeps start-up short.
-    splitting: true,
-    plugins: [nodesInOneChunk, externalExceptAtStartUp],
-    mainFields: ['module', 'main'],
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
-    sourcemap: true,
-    define: { 'process.env.TALUS_BUILD': JSON.stringify(hashSources(cookSources)) },
-  });
 }
 
 async function buildTypes() {
@@ -160,7 +103,10 @@ async function buildBlenderAddOn() {
 /** @type {Record<string, { sources: string[], build: () => Promise<void> }>} */
 const parts = {
   kernels: { sources: [...kernelFolders, 'package-lock.json'], build: buildKernels },
-  engine: { sources: [...cookSources, 'engine', 'cli', 'package.json'], build: buildEngine },
+  engine: {
+    sources: [...cookSources, 'engine', 'cli', 'package.json', 'scripts/buildEngine.js'],
+    build: () => buildEngine(join(dist, 'engine'), hashSources(cookSources)),
+  },
   types: { sources: ['graph-runtime', 'engine'], build: buildTypes },
   renderer: { sources: ['renderer', 'graph-runtime', 'engine/protocol', 'package-lock.json'], build: buildRenderer },
   electron: { sources: ['electron', 'engine/protocol'], build: buildElectron },
