@@ -93,10 +93,12 @@ export function openCook(runtime: RuntimeContext, shelf: PlanShelf, saved: Graph
     return type && runtime.registry.definitionOf(type).inEveryShard;
   }
 
+  const worksInTiles = (target: string): boolean => isOrHolds(graph.nodes[topNodeOf(target)], inEveryShard);
+
   /** Nodes that do not split their own work are dealt out to the shards in turn. */
   function isOurs(target: string, turn: number): boolean {
     const { index = 1, count = 1 } = options.shard ?? {};
-    return turn % count === index - 1 || isOrHolds(graph.nodes[topNodeOf(target)], inEveryShard);
+    return turn % count === index - 1 || worksInTiles(target);
   }
 
   /** It plans only the loops whose passes decide the names of files, and `planning`, which is about to run. */
@@ -131,7 +133,6 @@ export function openCook(runtime: RuntimeContext, shelf: PlanShelf, saved: Graph
 
   /** A bake changes what follows it, so each goes by itself, sources first, and the rest is planned again. */
   async function runAll(targets: readonly string[]): Promise<void> {
-    for (const target of targets) assertTarget(graph, target);
     // Most refusals need no plan, and a plan may take long.
     if (!isGranted(survey(cook, targets))) return;
     const ours = targets.filter(isOurs);
@@ -158,7 +159,10 @@ export function openCook(runtime: RuntimeContext, shelf: PlanShelf, saved: Graph
     },
     async run(targets = everyWriter()) {
       reporter.files.length = 0;
-      await runAll([...new Set(targets)]);
+      for (const target of targets) assertTarget(graph, target);
+      const work = () => runAll([...new Set(targets)]);
+      // From the start, since planning and guards may pass over the whole world before the first tile.
+      await (targets.some(worksInTiles) ? runtime.store.memory.streaming(runtime.streaming.cache, work) : work());
       return reporter.report(graph);
     },
     survey: (targets = everyWriter()) => surveyOf(targets),

@@ -160,6 +160,8 @@ export interface BlocksSpec<Inputs, Args> {
   readonly costly?: boolean;
   /** Any edit upstream changes all its blocks, so it is keyed as a whole: working out keys by place would be in vain. */
   readonly global?: boolean;
+  /** Every block is the same numbers, so one job serves them all. */
+  readonly uniform?: boolean;
 }
 
 export interface ChunksSpec<Inputs, Args, Chunk> {

@@ -166,8 +166,8 @@ export function createPlanner({ seat: node, site, making, mask }: Planning, revi
       return { get: (result) => new LazyValue(call, result) };
     },
 
-    blocks(stage, { like, over, writes, inputs, args, costly, global }) {
-      const spec = { stage: nameOf(stage), lattice: like.lattice, inputs: wiredSources(inputs), args, costly, global };
+    blocks(stage, { like, over, writes, inputs, ...settings }) {
+      const spec = { ...settings, stage: nameOf(stage), lattice: like.lattice, inputs: wiredSources(inputs) };
       const isEverywhere = [...spec.inputs.values()].flat().some((read) => isWideOpen(read, like.lattice));
       const beneath = isEverywhere ? undefined : (over as LazyField | undefined);
       return planBlocks(node, like, { ...spec, writes: [...new Set(writes)] }, beneath);

@@ -81,7 +81,7 @@ async function writeInto(folder: SetFolder, node: WriterContext, tiles: TileSet,
     return ran;
   }
   try {
-    await cook.store.memory.streaming(cook.streaming.cache, () => workThrough(node, tiles, ours, writeTile));
+    await workThrough(node, tiles, ours, writeTile);
   } catch (error) {
     if (!(error instanceof Cancelled) && folder.stands()) folder.withdraw();
     throw error;

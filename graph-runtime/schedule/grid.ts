@@ -43,6 +43,7 @@ export interface GridSpec {
   readonly args: unknown;
   readonly costly?: boolean;
   readonly global?: boolean;
+  readonly uniform?: boolean;
   checkpointed?: boolean;
 }
 
@@ -126,8 +127,9 @@ export class Grid implements BlockMaker {
     return finding;
   }
 
-  acquire(block: number, pins: Pins, cancellation: Cancellation): Eventual<Entry> {
+  acquire(wanted: number, pins: Pins, cancellation: Cancellation): Eventual<Entry> {
     const { cook } = this.node;
+    const block = this.spec.uniform ? 0 : wanted;
     const key = this.blockId(block);
     const atHand = typeof key === 'string' && !cancellation.cancelled && !this.spec.checkpointed;
     const entry = atHand ? cook.store.memory.take(key) : undefined;

@@ -46,7 +46,7 @@ export const color = defineNode({
       return undefined;
     }
     const filled = (args: Vector3): Field =>
-      plan.blocks(fillColour, { like: input, writes: COLOUR_LAYERS, inputs: {}, args });
+      plan.blocks(fillColour, { like: input, writes: COLOUR_LAYERS, inputs: {}, args, uniform: true });
     const missing = COLOUR_LAYERS.filter((layer) => !input.layers.includes(layer));
     const before = missing.length > 0 ? input.withLayers(filled(UNPAINTED).select(missing)) : input;
     return { out: plan.masked(before, filled(colour)) };

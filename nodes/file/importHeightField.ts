@@ -61,7 +61,8 @@ async function placedRequest(values: HeightFieldValues, plan: Planner): Promise<
 async function planColour(request: ImportRequest, over: Field | undefined, plan: Planner): Promise<Field> {
   const readChannel = (channel: number) => planImport({ ...request, options: { ...request.options, channel } }, plan);
   const channels = await Promise.all([1, 2, 3].map(readChannel));
-  const ground = over ?? plan.blocks(flat, { like: channels[0], writes: ['height'], inputs: {}, args: null });
+  const ground =
+    over ?? plan.blocks(flat, { like: channels[0], writes: ['height'], inputs: {}, args: null, uniform: true });
   const colours = eachLayer(COLOUR_LAYERS, (layer) => {
     const source = { field: channels[COLOUR_LAYERS.indexOf(layer)], outside: 'clamp' } as const;
     const inputs = { source, under: readIfPresent(ground, layer) };

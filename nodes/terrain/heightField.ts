@@ -35,7 +35,13 @@ export const heightField = defineNode({
     const [columns, rows] = size.map((side, axis) => samplesAlong(side, spacing[axis]));
     const lattice = centredLattice(columns, rows, spacing, centre);
     return {
-      out: plan.blocks(flat, { like: { kind: 'heightField', lattice }, writes: ['height'], inputs: {}, args: null }),
+      out: plan.blocks(flat, {
+        like: { kind: 'heightField', lattice },
+        writes: ['height'],
+        inputs: {},
+        args: null,
+        uniform: true,
+      }),
     };
   },
 });

@@ -31,7 +31,13 @@ export function latticeAround({ min, max }: Bounds, spacing: number): Lattice {
 }
 
 export function emptyVolume(plan: Planner, lattice: Lattice): Field {
-  return plan.blocks(air, { like: { kind: 'volume', lattice }, writes: [DENSITY], inputs: {}, args: null });
+  return plan.blocks(air, {
+    like: { kind: 'volume', lattice },
+    writes: [DENSITY],
+    inputs: {},
+    args: null,
+    uniform: true,
+  });
 }
 
 export const volume = defineNode({
