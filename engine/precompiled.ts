@@ -7,6 +7,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { Script } from 'node:vm';
+import { setHeapFloor } from '../graph-runtime/workers/heapFloor.ts';
 
 /** Each starts its modules when first called. */
 type Entries = Record<string, () => Promise<Record<string, unknown>>>;
@@ -14,6 +15,7 @@ type Entries = Record<string, () => Promise<Record<string, unknown>>>;
 const address = new URL('engine.cjs', import.meta.url);
 const codeFile = new URL(`engine-${process.arch}-${process.versions.v8}.code`, import.meta.url);
 
+setHeapFloor();
 const script = new Script(readFileSync(address, 'latin1'), {
   filename: fileURLToPath(address),
   cachedData: existsSync(codeFile) ? readFileSync(codeFile) : undefined,

@@ -24,6 +24,8 @@ const DISTANCES = 4;
 /** Room for the fields before and after a block's tokens. */
 const MOST_FIELDS = 320;
 
+const joined = ([low, below]: Bits, [high, above]: Bits): Bits => [low | (high << below), below + above];
+
 /** The symbol of a token, and the extra bits that complete a run's length. */
 function symbolOf(token: number): { symbol: number; extra: Bits } {
   if (token < 256) return { symbol: token, extra: [0, 0] };
@@ -111,7 +113,6 @@ export class RunDeflater {
     for (const [token, { symbol }] of TOKEN_SYMBOLS.entries()) counts[symbol] += table[token];
     const lengths = codeLengths(counts);
     const codes = canonicalCodes(lengths);
-    const joined = ([low, below]: Bits, [high, above]: Bits): Bits => [low | (high << below), below + above];
     const distance: Bits = [reversed(this.distance - 1, 2), 2];
     const ofTokens = TOKEN_SYMBOLS.map(({ symbol, extra }) => {
       const bits = joined([codes[symbol], lengths[symbol]], extra);

@@ -60,7 +60,7 @@ export async function* encodeImage(
   const rowBytes = shape.columns * pixelBytes;
   const deflater = new RunDeflater(pixelBytes > 4 ? 2 : pixelBytes);
   // It starts with the row above its own.
-  const batch = new Uint8Array((Math.ceil(BATCH_BYTES / rowBytes) + 1) * rowBytes);
+  const batch = new Uint8Array((Math.min(Math.ceil(BATCH_BYTES / rowBytes), shape.rows) + 1) * rowBytes);
   let filled = rowBytes;
   const flush = (last: boolean): Uint8Array =>
     chunk('IDAT', deflater.deflate(filtered(batch.subarray(0, filled), rowBytes, shape), last));

@@ -6,7 +6,7 @@ import { HASH_LENGTH, hash } from '../keys/hash.ts';
 /** Gives the bytes written. A full or read-only cache only makes later cooks slower, so that is 0 and no error. */
 export function writeChecked(path: string, payload: Uint8Array): number {
   try {
-    writeAtomically(path, Buffer.concat([Buffer.from(hash(payload)), payload]), { durable: false });
+    writeAtomically(path, [hash(payload), payload], { durable: false });
     return HASH_LENGTH + payload.length;
   } catch {
     return 0;

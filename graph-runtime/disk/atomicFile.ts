@@ -3,9 +3,12 @@ import {
   accessSync,
   chmodSync,
   chownSync,
+  closeSync,
   constants,
+  fsyncSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readlinkSync,
   realpathSync,
@@ -130,8 +133,20 @@ export function writing<Result>(path: string, write: () => Result): Result {
   }
 }
 
+type Part = Uint8Array | string;
+
+function writeParts(path: string, parts: readonly Part[], durable: boolean): void {
+  const file = openSync(path, 'w');
+  try {
+    for (const part of parts) writeFileSync(file, part);
+    if (durable) fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** `durable` waits for the disk, which users' work deserves and a checksummed cache entry does not need. */
-export function writeAtomically(path: string, content: Uint8Array | string, { durable = true } = {}): void {
+export function writeAtomically(path: string, content: Part | readonly Part[], { durable = true } = {}): void {
   writing(path, () => {
     const existing = lstatSync(path, { throwIfNoEntry: false });
     const target = existing?.isSymbolicLink() ? realPathOf(path) : path;
@@ -139,7 +154,7 @@ export function writeAtomically(path: string, content: Uint8Array | string, { du
     mkdirSync(dirname(target), { recursive: true });
     const temporary = temporaryBeside(target);
     try {
-      writeFileSync(temporary, content, { flush: durable });
+      writeParts(temporary, [content].flat(), durable);
       if (existing) inheritPermissions(temporary, target);
       onceFree(() => renameSync(temporary, target));
     } catch (error) {

@@ -1,6 +1,7 @@
 /** Starts worker threads. It loads next to nothing, so that a command can start one while it is still loading the rest. */
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { addressCap } from '../memory/caps.ts';
+import { setHeapFloor } from './heapFloor.ts';
 
 /** In MiB. V8 otherwise reserves 512 for each thread's machine code. */
 const CAPPED_CODE_RANGE = 32;
@@ -17,6 +18,7 @@ const ahead = new Map<string, Spawned>();
 export function spawn(script: string, argv: readonly string[] = []): Spawned {
   const started = argv.length === 0 && ahead.get(script);
   if (started && ahead.delete(script)) return started;
+  setHeapFloor();
   const { port1: hostPort, port2: port } = new MessageChannel();
   const worker = new Worker(script, {
     workerData: { port },
