@@ -2,6 +2,7 @@
 import type { Allocate } from '../../graph-runtime/data/allocate.ts';
 import { xAt, zAt } from '../../graph-runtime/data/lattice.ts';
 import { clamp, smoothstep } from '../../graph-runtime/maths/interpolate.ts';
+import type { Bounds } from '../../graph-runtime/maths/vector.ts';
 import { spanOf } from '../grid/segments.ts';
 import { boundsOf } from './ladder.ts';
 import { cellSize, type ErosionSettings, type FieldLand } from './land.ts';
@@ -34,16 +35,28 @@ export function sinkPlains(land: FieldLand, { workingCell }: ErosionSettings): v
   }
 }
 
+/** Where those reaches start whose banks may come within `bounds`. A large world has many, and few are near. */
+function reachesNear(reaches: Float64Array, { min, max }: Bounds, least: number): number[] {
+  const near: number[] = [];
+  for (let start = 0; start < reaches.length; start += REACH_STRIDE) {
+    const room = 2 * (least + BANK * reaches[start + 6]);
+    if (reaches[start] + room < min[0] && reaches[start + 2] + room < min[0]) continue;
+    if (reaches[start] - room > max[0] && reaches[start + 2] - room > max[0]) continue;
+    if (reaches[start + 1] + room < min[2] && reaches[start + 3] + room < min[2]) continue;
+    if (reaches[start + 1] - room <= max[2] || reaches[start + 3] - room <= max[2]) near.push(start);
+  }
+  return near;
+}
+
 /** Carves every reach that comes near the land's window, and writes its area into `flow`. */
 export function carveChannels(land: FieldLand, reaches: Float64Array, allocate: Allocate): void {
   const { lattice, window, height, flow } = land;
   const { originX, originZ, spacingX, spacingZ } = lattice;
-  const { min, max } = boundsOf(land);
   const least = LEAST_HALF_WIDTH * Math.max(spacingX, spacingZ);
   // Each sample goes by the reach whose bed it is nearest to, or a steep river would undercut itself.
   const [nearness, beds] = [allocate(height.length).fill(1), allocate(height.length)];
   const touched: number[] = [];
-  for (let start = 0; start < reaches.length; start += REACH_STRIDE) {
+  for (const start of reachesNear(reaches, boundsOf(land), least)) {
     const halfWidth = Math.max(reaches[start + 6], least);
     const bank = Math.max(BANK * reaches[start + 6], least);
     const [fromX, fromZ] = [reaches[start], reaches[start + 1]];
@@ -51,7 +64,6 @@ export function carveChannels(land: FieldLand, reaches: Float64Array, allocate: 
     const reach = halfWidth + bank;
     const [west, east] = [fromX + Math.min(runX, 0) - reach, fromX + Math.max(runX, 0) + reach];
     const [north, south] = [fromZ + Math.min(runZ, 0) - reach, fromZ + Math.max(runZ, 0) + reach];
-    if (east < min[0] || west > max[0] || south < min[2] || north > max[2]) continue;
     const [firstColumn, endColumn] = spanOf(west, east, originX, spacingX, window.column, window.columns);
     const [firstRow, endRow] = spanOf(north, south, originZ, spacingZ, window.row, window.rows);
     const perSquare = 1 / (runX * runX + runZ * runZ + 1e-30);

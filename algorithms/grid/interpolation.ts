@@ -68,9 +68,34 @@ function tapsAlong(indices: Float64Array, start: number, interpolation: Interpol
   return { first: Int32Array.from(indices, (index) => Math.floor(index) - 1 - start), weights };
 }
 
-function weigh(values: Float32Array, at: number, step: number, weights: Float64Array, place: number): number {
-  const near = values[at] * weights[place * 4] + values[at + step] * weights[place * 4 + 1];
-  return near + values[at + 2 * step] * weights[place * 4 + 2] + values[at + 3 * step] * weights[place * 4 + 3];
+/** Fills the rows of `into`, one for each of `values`. */
+function weighAcross(
+  values: Float32Array,
+  columns: number,
+  first: Int32Array,
+  weights: Float64Array,
+  into: Float32Array,
+) {
+  const width = first.length;
+  for (let start = 0, index = 0; index < into.length; start += columns) {
+    for (let place = 0, tap = 0; place < width; place++, tap += 4) {
+      const at = start + first[place];
+      const near = values[at] * weights[tap] + values[at + 1] * weights[tap + 1];
+      into[index++] = near + values[at + 2] * weights[tap + 2] + values[at + 3] * weights[tap + 3];
+    }
+  }
+}
+
+function weighDown(values: Float32Array, width: number, first: Int32Array, weights: Float64Array, into: Float32Array) {
+  for (let place = 0, index = 0; place < first.length; place++) {
+    const a = weights[4 * place];
+    const b = weights[4 * place + 1];
+    const c = weights[4 * place + 2];
+    const d = weights[4 * place + 3];
+    for (let at = first[place] * width, end = at + width; at < end; at++) {
+      into[index++] = values[at] * a + values[at + width] * b + values[at + 2 * width] * c + values[at + 3 * width] * d;
+    }
+  }
 }
 
 /** Reads `value` at every crossing of `xs` and `zs`, row by row. One axis at a time is several times quicker. */
@@ -89,16 +114,8 @@ export function interpolateGrid(
   const down = tapsAlong(rows, window.row, interpolation);
   const width = xs.length;
   const stretched = allocate(width * window.rows);
-  for (let row = 0, index = 0; row < window.rows; row++) {
-    for (let column = 0; column < width; column++) {
-      stretched[index++] = weigh(values, row * window.columns + across.first[column], 1, across.weights, column);
-    }
-  }
+  weighAcross(values, window.columns, across.first, across.weights, stretched);
   const result = allocate(width * zs.length);
-  for (let row = 0, index = 0; row < zs.length; row++) {
-    for (let column = 0; column < width; column++) {
-      result[index++] = weigh(stretched, down.first[row] * width + column, width, down.weights, row);
-    }
-  }
+  weighDown(stretched, width, down.first, down.weights, result);
   return result;
 }

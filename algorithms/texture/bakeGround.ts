@@ -25,6 +25,20 @@ export function unpacked(values: Float32Array, first: number, count: number, cha
 // biome-ignore format: a table
 const BEARINGS = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
+/** The sum of the sines of two opposite horizons, if it is positive. */
+function hiddenAlong(heights: Float32Array, at: number, step: number, length: number, reach: number): number {
+  const here = heights[at];
+  let ahead = -Infinity;
+  let behind = -Infinity;
+  for (let away = reach; away >= 1; away >>= 1) {
+    const before = (heights[at + away * step] - here) / (away * length);
+    const after = (heights[at - away * step] - here) / (away * length);
+    if (before > ahead) ahead = before;
+    if (after > behind) behind = after;
+  }
+  return Math.max(ahead / Math.sqrt(1 + ahead * ahead) + behind / Math.sqrt(1 + behind * behind), 0);
+}
+
 /**
  * The gradient, and the share of the sky that each sample sees within `reach` samples. Opposite horizons are taken
  * together, so that an even slope is wholly open.
@@ -34,22 +48,15 @@ export function reliefOf(ground: Samples, { window }: Patch, reach: number) {
   const { spacingX, spacingZ } = ground.lattice;
   const stride = ground.window.columns;
   const [east, south, openness] = Array.from({ length: 3 }, () => new Float32Array(sampleCount(window)));
-  const bearings = BEARINGS.map(([x, z]) => ({ step: x + z * stride, length: hypot(x * spacingX, z * spacingZ) }));
+  const steps = Int32Array.from(BEARINGS, ([x, z]) => x + z * stride);
+  const lengths = Float64Array.from(BEARINGS, ([x, z]) => hypot(x * spacingX, z * spacingZ));
   for (let row = 0, to = 0; row < window.rows; row++) {
     const start = indexIn(ground.window, window.column, window.row + row);
     for (let at = start; at < start + window.columns; at++, to++) {
       east[to] = (heights[at + 1] - heights[at - 1]) / (2 * spacingX);
       south[to] = (heights[at + stride] - heights[at - stride]) / (2 * spacingZ);
       let hidden = 0;
-      for (const { step, length } of bearings) {
-        let ahead = -Infinity;
-        let behind = -Infinity;
-        for (let away = reach; away >= 1; away >>= 1) {
-          ahead = Math.max(ahead, (heights[at + away * step] - heights[at]) / (away * length));
-          behind = Math.max(behind, (heights[at - away * step] - heights[at]) / (away * length));
-        }
-        hidden += Math.max(ahead / Math.sqrt(1 + ahead * ahead) + behind / Math.sqrt(1 + behind * behind), 0);
-      }
+      for (let way = 0; way < steps.length; way++) hidden += hiddenAlong(heights, at, steps[way], lengths[way], reach);
       openness[to] = 1 - hidden / (2 * BEARINGS.length);
     }
   }

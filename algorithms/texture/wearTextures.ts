@@ -19,7 +19,12 @@ import { smoothstep } from '../../graph-runtime/maths/interpolate.ts';
 import { LINEAR } from './finish.ts';
 
 /** The first three are the colour over the set's average. */
-const [HEIGHT, RIGHT, UP, ROUGHNESS, OCCLUSION, CHANNELS] = [3, 4, 5, 6, 7, 8];
+const HEIGHT = 3;
+const RIGHT = 4;
+const UP = 5;
+const ROUGHNESS = 6;
+const OCCLUSION = 7;
+const CHANNELS = 8;
 
 /** A set averaged down to the size of the pixels that will show it. */
 export interface Filtered {
