@@ -16,7 +16,7 @@ const address = new URL('engine.cjs', import.meta.url);
 const codeFile = new URL(`engine-${process.arch}-${process.versions.v8}.code`, import.meta.url);
 
 setHeapFloor();
-const script = new Script(readFileSync(address, 'latin1'), {
+export const script = new Script(readFileSync(address, 'latin1'), {
   filename: fileURLToPath(address),
   cachedData: existsSync(codeFile) ? readFileSync(codeFile) : undefined,
 });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { MemoryCache } from '../../../graph-runtime/cache/memoryCache.ts';
 import { createGeometry } from '../../../graph-runtime/data/geometry.ts';
 import { budgetFor } from '../../../graph-runtime/memory/budget.ts';
@@ -6,6 +6,7 @@ import { defineNode } from '../../../graph-runtime/node/defineNode.ts';
 import { param } from '../../../graph-runtime/node/param.ts';
 import { port } from '../../../graph-runtime/node/port.ts';
 import { cookGraph, testRuntime } from '../../support/cook.ts';
+import { scratchFolder } from '../../support/scratch.ts';
 
 const [MIB, GIB] = [2 ** 20, 2 ** 30];
 const workstation = { installed: 64 * GIB, room: Infinity };
@@ -109,4 +110,32 @@ test('a job that has room gets the result of one that has none', async () => {
   };
   const { positions } = await cookGraph(nodes, 'study', { nodes: [studies().study], lanes: 4, memory: 768 });
   expect(positions).toHaveLength(3);
+});
+
+test('a tile export bounds the cache before it plans or guards anything, and another cook does not', async () => {
+  const streaming = vi.spyOn(MemoryCache.prototype, 'streaming');
+  const boundedAtCook: boolean[] = [];
+  const guard = defineNode({
+    type: 'guard',
+    summary: 'Cooks before any file is written.',
+    inputs: {},
+    outputs: { out: port.geometry() },
+    params: {},
+    guards: true,
+    cook() {
+      boundedAtCook.push(streaming.mock.calls.length > 0);
+      return { out: createGeometry({ positions: new Float32Array(3) }) };
+    },
+  });
+  const ground = { type: 'heightField', params: { size: [64, 64], spacing: 1 } };
+  for (const type of ['export', 'exportTiles']) {
+    const params = type === 'export' ? { file: 'ground.tif' } : { tileSize: 33 };
+    const nodes = { ground, guard: { type: 'guard' }, save: { type, inputs: { in: 'ground' }, params } };
+    const report = await testRuntime({ nodes: [guard] })
+      .open({ nodes }, { folder: scratchFolder() })
+      .run();
+    expect(report.ok).toBe(true);
+  }
+  streaming.mockRestore();
+  expect(boundedAtCook).toEqual([false, true]);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { createEngine } from '../../../engine/createEngine.ts';
+import { testRuntime } from '../../support/cook.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 const nodes = {
@@ -22,4 +23,14 @@ test('a few costly blocks of a field too large for the disk cache are still ther
   const [first, second] = [await readCorner(), await readCorner()];
   expect(first.cooks).toBeGreaterThan(0);
   expect(second).toEqual({ cooks: 0, heights: first.heights });
+});
+
+test('level ground is one job, however many blocks it has', async () => {
+  const cook = testRuntime().open({
+    nodes: { flat: { type: 'heightField', params: { size: [1000, 700], spacing: 1 } } },
+  });
+  const { layers } = await (await cook.result('flat')).read();
+  expect(layers.get('height')).toHaveLength(1001 * 701);
+  expect(layers.get('height').some(Boolean)).toBe(false);
+  expect(cook.report().nodes.flat.cooks).toBe(1);
 });
