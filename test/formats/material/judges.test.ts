@@ -1,6 +1,6 @@
 /** Textured models go through import, transform, copy and export, and other programs compare what comes out. */
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { type } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { NodeIO } from '@gltf-transform/core';
@@ -88,8 +88,20 @@ async function errorsIn(file) {
   return issues.messages.filter(({ severity }) => severity === 0);
 }
 
+/** An import expands instances, and one sample's 1,899 teapots would make files of 225 MB. */
+function withFewInstances(file) {
+  const json = JSON.parse(readFileSync(file, 'utf8'));
+  const batches = json.nodes.flatMap(({ extensions }) => extensions?.EXT_mesh_gpu_instancing ?? []);
+  if (batches.length === 0) return file;
+  for (const list of batches.flatMap(({ attributes }) => Object.values(attributes))) json.accessors[list].count = 8;
+  const folder = scratchFolder();
+  for (const { uri } of json.buffers) copyFileSync(join(dirname(file), uri), join(folder, uri));
+  writeFileSync(join(folder, basename(file)), JSON.stringify(json));
+  return join(folder, basename(file));
+}
+
 test.for(SAMPLES)('%s leaves as valid glTF with the same materials and images', async (name, context) => {
-  const source = needData(context, `materials/${name}/${name}.gltf`);
+  const source = withFewInstances(needData(context, `materials/${name}/${name}.gltf`));
   const wanted = (await materialsIn(source)).map((material, at) => ({
     ...material,
     name: material.name || `material${at}`,
