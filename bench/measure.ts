@@ -1,4 +1,5 @@
 import type { Runtime } from '../graph-runtime/api/cook.ts';
+import type { StageContext } from '../graph-runtime/data/work.ts';
 
 /** One line of the benchmark: our figure and the peer's, from the same run. */
 export interface Row {
@@ -14,6 +15,14 @@ export interface Row {
   readonly goal: { readonly times: number } | { readonly share: number } | { readonly from: number };
   readonly note?: string;
 }
+
+/** For a stage that is called with no runtime. */
+export const QUIET: StageContext = {
+  warn() {},
+  inform() {},
+  checkCancelled() {},
+  scratch: (length) => new Float32Array(length),
+};
 
 export interface Timing {
   /** Over every thread of this process. */

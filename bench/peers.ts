@@ -10,7 +10,7 @@ export class MissingPeer extends Error {}
 export const peerScript = (name: string): string => join(packageRoot, 'bench', 'peers', name);
 
 /** Runs a peer and gives the JSON object that it prints on a line of its own. */
-export function runPeer<Figures>(program: string, args: readonly string[]): Figures {
+function runPeer<Figures>(program: string, args: readonly string[]): Figures {
   const { error, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
   if (error) throw new MissingPeer(`${program} is not installed`);
   const line = stdout.split('\n').find((text) => text.startsWith('{'));
@@ -38,6 +38,15 @@ export function withArrayFiles<Result>(arrays: readonly Float32Array[], use: (fi
   }
 }
 
+/** Runs a script of `peers` in Blender, with `flags` for Blender itself. */
+export function runInBlender<Figures>(
+  script: string,
+  args: readonly (string | number)[],
+  flags: readonly string[] = [],
+): Figures {
+  return runPeer('blender', ['-b', '--factory-startup', ...flags, '-P', peerScript(script), '--', ...args.map(String)]);
+}
+
 export interface BlenderFigures {
   readonly points: number;
   readonly faces: number;
@@ -47,7 +56,8 @@ export interface BlenderFigures {
 
 /** `work` is one of the cases in `peers/blender.py`. */
 export function runBlender(work: string): BlenderFigures {
-  const args = ['-b', '--factory-startup', '-P', peerScript('blender.py'), '--', work];
-  const figures = runPeer<{ points: number; faces: number; cpu_ms: number; base_cpu_ms?: number }>('blender', args);
+  const figures = runInBlender<{ points: number; faces: number; cpu_ms: number; base_cpu_ms?: number }>('blender.py', [
+    work,
+  ]);
   return { points: figures.points, faces: figures.faces, netCpuMs: figures.cpu_ms - (figures.base_cpu_ms ?? 0) };
 }

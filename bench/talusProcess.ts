@@ -1,7 +1,7 @@
 /** Runs the built `talus` command as a user would, and measures the whole process. */
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -52,6 +52,13 @@ export function startTalus(args: readonly string[]): { child: ChildProcess; ende
 export async function cookGraph(graph: string, flags: readonly string[]): Promise<CookRun> {
   const usage = await startTalus(['cook', graph, '--json', ...flags]).ended;
   return { ...usage, report: JSON.parse(usage.stdout) as CookReport };
+}
+
+/** Saves nodes as a graph in a folder, and gives its path. */
+export function saveNodes(folder: string, nodes: object): string {
+  const file = join(folder, 'graph.talus');
+  writeFileSync(file, JSON.stringify({ talus: 1, nodes }));
+  return file;
 }
 
 export function folderMiB(folder: string): number {

@@ -3,7 +3,7 @@
 import { createEngine } from '../../engine/createEngine.ts';
 import { bakedRock } from '../bakedRock.ts';
 import { type Row, withRuntime } from '../measure.ts';
-import { peerScript, runPeer } from '../peers.ts';
+import { runInBlender } from '../peers.ts';
 import { inScratchFolder } from '../talusProcess.ts';
 import { timeNode } from '../timeNode.ts';
 
@@ -18,21 +18,14 @@ interface Figures {
 }
 
 async function measure(out: string): Promise<Row[]> {
-  const blender = (...args: (string | number)[]): Figures =>
-    runPeer('blender', [
-      '-b',
-      '--factory-startup',
-      '-t',
-      '1',
-      '-P',
-      peerScript('assets.py'),
-      '--',
-      ...args.map(String),
-    ]);
   await withRuntime(createEngine({ threads: 1, cache: false }), (runtime) =>
     runtime.open({ nodes: bakedRock(ROCK) }, { out }).run(),
   );
-  const theirs = blender('all', out, 400, OCCLUSION.mapSide, OCCLUSION.samples);
+  const theirs = runInBlender<Figures>(
+    'assets.py',
+    ['all', out, 400, OCCLUSION.mapSide, OCCLUSION.samples],
+    ['-t', '1'],
+  );
   const decimated = await timeNode('tenth', (seed) => bakedRock({ ...ROCK, seed }));
   const baked = await timeNode('baked', (seed) => bakedRock({ ...ROCK, ...OCCLUSION, seed }), 2);
   const against = 'Blender';

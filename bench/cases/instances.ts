@@ -6,7 +6,7 @@ import { encodeImage } from '../../formats/image/image.ts';
 import { launchChromium } from '../../test/editor/support/browser.ts';
 import type { Row } from '../measure.ts';
 import { withPage } from '../page.ts';
-import { cookGraph, inScratchFolder, MIB } from '../talusProcess.ts';
+import { cookGraph, inScratchFolder, MIB, saveNodes } from '../talusProcess.ts';
 
 const COPIES = 100_000;
 const SIDE = 1024;
@@ -31,8 +31,7 @@ const memoryRow = (work: string, ours: number, note: string): Row => ({
 
 async function exported(folder: string, colourMap: string): Promise<Row> {
   const save = { type: 'export', inputs: { in: 'rocks' }, params: { file: 'rocks.glb' } };
-  writeFileSync(join(folder, 'rocks.talus'), JSON.stringify({ talus: 1, nodes: { ...scene(colourMap), save } }));
-  const { peakMiB, wallMs } = await cookGraph(join(folder, 'rocks.talus'), ['--no-cache']);
+  const { peakMiB, wallMs } = await cookGraph(saveNodes(folder, { ...scene(colourMap), save }), ['--no-cache']);
   const glb = readFileSync(join(folder, 'rocks.glb'));
   const { meshes, images, nodes, accessors } = JSON.parse(glb.subarray(20, 20 + glb.readUInt32LE(12)).toString());
   const copies = accessors[nodes[0].extensions.EXT_mesh_gpu_instancing.attributes.TRANSLATION].count;

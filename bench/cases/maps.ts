@@ -1,11 +1,11 @@
 // Crops 2 km from a GeoTIFF of 4 GiB, as whole processes. What is read is counted by Linux, and includes Talus's own code.
 import { spawnSync } from 'node:child_process';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
 import type { Row } from '../measure.ts';
 import { MissingPeer } from '../peers.ts';
-import { cookGraph, inScratchFolder, MIB } from '../talusProcess.ts';
+import { cookGraph, inScratchFolder, MIB, saveNodes } from '../talusProcess.ts';
 
 const SIDE = 32768;
 /** Easting 500,000 and northing 5,200,000 of UTM zone 32. */
@@ -33,8 +33,7 @@ function translate(folder: string, flags: string): void {
 
 function cookInto(folder: string, file: string, nodes: object) {
   const save = { type: 'export', inputs: { in: 'result' }, params: { file } };
-  writeFileSync(join(folder, 'graph.talus'), JSON.stringify({ talus: 1, nodes: { ...nodes, save } }));
-  return cookGraph(join(folder, 'graph.talus'), ['--no-cache']);
+  return cookGraph(saveNodes(folder, { ...nodes, save }), ['--no-cache']);
 }
 
 export function run(): Promise<Row[]> {

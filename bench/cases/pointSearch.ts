@@ -6,8 +6,8 @@ import { createGeometry, requireAttribute } from '../../graph-runtime/data/geome
 import { wrangleGeometry } from '../../graph-runtime/language/run/overGeometry.ts';
 import { random } from '../../graph-runtime/maths/random.ts';
 import { pointTree } from '../../graph-runtime/spatial/pointTree.ts';
-import { fastest, type Row, time, withRuntime } from '../measure.ts';
-import { peerScript, runPeer, withArrayFiles } from '../peers.ts';
+import { fastest, QUIET, type Row, time, withRuntime } from '../measure.ts';
+import { runInBlender, withArrayFiles } from '../peers.ts';
 
 const POINTS = 1_000_000;
 const QUERIES = 200_000;
@@ -38,24 +38,9 @@ async function bytesAllocatedBy(work: () => Promise<unknown>): Promise<number> {
 async function searchRows(): Promise<Row[]> {
   const [points, queries] = [scattered(1, POINTS), scattered(2, QUERIES)];
   const blender = withArrayFiles([points.positions, queries.positions], (files) =>
-    runPeer<Searches>('blender', [
-      '-b',
-      '--factory-startup',
-      '-P',
-      peerScript('kdtree.py'),
-      '--',
-      ...files,
-      `${RADIUS}`,
-      `${MOST}`,
-    ]),
+    runInBlender<Searches>('kdtree.py', [...files, RADIUS, MOST]),
   );
   const built = await time(() => pointTree(points.positions));
-  const context = {
-    warn() {},
-    inform() {},
-    checkCancelled() {},
-    scratch: (length: number) => new Float32Array(length),
-  };
   const calls = { nearest: `pcfind(1, "P", @P, 1000, ${MOST})`, within: `nearpoints(1, @P, ${RADIUS})` };
   const rows: Row[] = [];
   for (const kind of ['nearest', 'within'] as const) {
@@ -63,7 +48,7 @@ async function searchRows(): Promise<Row[]> {
       wrangleGeometry(
         [queries, points],
         { code: `i@found = len(${calls[kind]});`, domain: 'point', channels: {} },
-        context,
+        QUIET,
       );
     const found = [...requireAttribute(await cook(), 'point', 'found').values].reduce((total, count) => total + count);
     // Blender measures in float32, so a point on the very edge may fall either way.

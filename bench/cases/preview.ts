@@ -1,6 +1,4 @@
 /** From a parameter change to the first new picture's data in the editor's hands, through the real server. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import { createEngine } from '../../engine/createEngine.ts';
@@ -13,6 +11,7 @@ import { packageRoot } from '../../graph-runtime/packageRoot.ts';
 import { packPatch } from '../../renderer/viewport/terrain/patch.ts';
 import { rootOf, windowOf } from '../../renderer/viewport/terrain/quadtree.ts';
 import { fastest, type Row, time, withRuntime } from '../measure.ts';
+import { inScratchFolder } from '../talusProcess.ts';
 
 const { document: road, folder } = loadGraphFile(join(packageRoot, 'examples', 'road.talus'));
 
@@ -46,16 +45,16 @@ async function fetchPicture(
 }
 
 function withEditor<Result>(use: (engine: Connection) => Promise<Result>): Promise<Result> {
-  return withRuntime(createEngine({ cache: false }), async (runtime) => {
-    const settingsFolder = mkdtempSync(join(tmpdir(), 'talus-bench-'));
-    const server = await startServer({ runtime, settingsFolder });
-    try {
-      return await use(await connect(server.address, { Socket: WebSocket as never }));
-    } finally {
-      await server.close();
-      rmSync(settingsFolder, { recursive: true });
-    }
-  });
+  return withRuntime(createEngine({ cache: false }), (runtime) =>
+    inScratchFolder(async (settingsFolder) => {
+      const server = await startServer({ runtime, settingsFolder });
+      try {
+        return await use(await connect(server.address, { Socket: WebSocket as never }));
+      } finally {
+        await server.close();
+      }
+    }),
+  );
 }
 
 const CHANGES = [

@@ -1,7 +1,5 @@
 /** What the runtime itself costs: start-up, loops, and memory under many edits. */
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createEngine, loadGraphFile, packageRoot } from '../../engine/api/index.ts';
 import { registry } from '../../engine/registry.ts';
@@ -10,8 +8,8 @@ import type { Graph } from '../../graph-runtime/data/graph.ts';
 import type { Json } from '../../graph-runtime/data/json.ts';
 import { withSetting } from '../../graph-runtime/document/setting.ts';
 import { fastest, type Row, time, withRuntime } from '../measure.ts';
+import { inScratchFolder, MIB } from '../talusProcess.ts';
 
-const MIB = 2 ** 20;
 const examplePath = (name: string): string => join(packageRoot, 'examples', `${name}.talus`);
 
 function withSettings(graph: Graph, settings: Record<string, Json>): Graph {
@@ -28,8 +26,7 @@ async function cook(runtime: Runtime, graph: Graph, node: string): Promise<CookR
   return report;
 }
 
-async function cachedCook(): Promise<Row> {
-  const folder = mkdtempSync(join(tmpdir(), 'talus-bench-'));
+async function cachedCook(folder: string): Promise<Row> {
   const command = [
     join(packageRoot, 'bin', 'talus.js'),
     'cook',
@@ -41,19 +38,15 @@ async function cachedCook(): Promise<Row> {
   ];
   const wallOf = async (args: string[]): Promise<number> =>
     (await fastest(12, () => time(() => execFileSync(process.execPath, args, { stdio: 'ignore' })))).wallMs;
-  try {
-    const [ours, theirs] = [await wallOf(command), await wallOf(['-e', '0'])];
-    return {
-      work: 'talus cook of the road example, all cached',
-      against: 'node -e 0',
-      ours,
-      theirs,
-      goal: { share: 5 },
-      note: 'wall time',
-    };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const [ours, theirs] = [await wallOf(command), await wallOf(['-e', '0'])];
+  return {
+    work: 'talus cook of the road example, all cached',
+    against: 'node -e 0',
+    ours,
+    theirs,
+    goal: { share: 5 },
+    note: 'wall time',
+  };
 }
 
 function longSolver(): Promise<Row> {
@@ -98,5 +91,5 @@ function manyEdits(): Promise<Row> {
 
 export async function run(): Promise<Row[]> {
   // Memory first, while the process holds nothing else.
-  return [await manyEdits(), await cachedCook(), await longSolver()];
+  return [await manyEdits(), await inScratchFolder(cachedCook), await longSolver()];
 }

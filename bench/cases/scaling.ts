@@ -1,16 +1,12 @@
 // Each family of nodes at its usual size and at ten times that, in a process each, less what an empty cook takes.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { familyGraphs } from '../familyGraphs.ts';
 import type { Row } from '../measure.ts';
-import { type CookRun, cookGraph, inScratchFolder } from '../talusProcess.ts';
+import { type CookRun, cookGraph, inScratchFolder, saveNodes } from '../talusProcess.ts';
 
 function cook(nodes: object): Promise<CookRun> {
   return inScratchFolder((folder) => {
-    const graph = join(folder, 'graph.talus');
-    writeFileSync(graph, JSON.stringify({ talus: 1, nodes }));
     const ends = ['end', 'path'].filter((name) => name in nodes).flatMap((name) => ['--node', name]);
-    return cookGraph(graph, [...ends, '--no-cache', '--threads', '1']);
+    return cookGraph(saveNodes(folder, nodes), [...ends, '--no-cache', '--threads', '1']);
   });
 }
 

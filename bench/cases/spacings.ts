@@ -1,9 +1,8 @@
 // The same ridges, eroded for Unreal, for Unity and as a draft, and compared on the coarser lattice of each pair.
 import { createEngine } from '../../engine/createEngine.ts';
-import type { FieldResult } from '../../graph-runtime/api/cook.ts';
-import { layerOf } from '../../graph-runtime/data/field.ts';
 import type { Graph } from '../../graph-runtime/data/graph.ts';
 import { type Row, withRuntime } from '../measure.ts';
+import { readLayer } from '../timeNode.ts';
 
 const SIZE = 4032;
 const RIDGES = { kind: 'ridged', amplitude: 600, featureSize: 1800, seed: 12 };
@@ -31,7 +30,7 @@ export function run(): Promise<Row[]> {
   return withRuntime(createEngine({ threads: 1, cache: false }), async (runtime) => {
     async function heightsOf(node: string, samples: number, comparedAt = samples): Promise<Float32Array> {
       const cook = runtime.open({ nodes: ridges(samples, comparedAt) });
-      const heights = layerOf(await ((await cook.result(node)) as FieldResult).read({ layers: ['height'] }), 'height');
+      const heights = await readLayer(cook, node, 'height');
       cook.close();
       return heights;
     }

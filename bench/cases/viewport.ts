@@ -11,8 +11,8 @@ import { packageRoot } from '../../graph-runtime/packageRoot.ts';
 import { launchChromium } from '../../test/editor/support/browser.ts';
 import type { Row } from '../measure.ts';
 import { withPage } from '../page.ts';
+import { MIB } from '../talusProcess.ts';
 
-const MIB = 2 ** 20;
 const FRAMES = 40;
 /** Metres a frame: a quick pan. */
 const PACE = 40;

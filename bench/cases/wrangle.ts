@@ -2,7 +2,7 @@
 import { createGeometry, type Geometry, withAttribute } from '../../graph-runtime/data/geometry.ts';
 import { random } from '../../graph-runtime/maths/random.ts';
 import { wrangle } from '../../nodes/script/wrangle.ts';
-import { type Row, time } from '../measure.ts';
+import { QUIET, type Row, time } from '../measure.ts';
 
 const POINTS = 1_000_000;
 
@@ -41,15 +41,9 @@ export async function run(): Promise<Row[]> {
   const positions = new Float32Array(POINTS * 3).map((_, index) => 100 * random(1, index));
   const normals = positions.map((_, index) => random(2, index) - 0.5);
   const points = withAttribute(createGeometry({ positions }), 'point', 'N', { type: 'vector3', values: normals });
-  const context = {
-    warn() {},
-    inform() {},
-    checkCancelled() {},
-    scratch: (length: number) => new Float32Array(length),
-  };
   const cook = async (amount: number): Promise<Geometry> => {
     const params = { code: CODE, channels: { amount }, runOver: 'points', group: '', reach: 0, image: null };
-    const outputs = await wrangle.cook?.({ in: points } as never, params, context);
+    const outputs = await wrangle.cook?.({ in: points } as never, params, QUIET);
     return outputs?.out as Geometry;
   };
   const { moved } = byHand(positions, normals, 2);

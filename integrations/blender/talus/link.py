@@ -36,10 +36,14 @@ class Request:
         return hashlib.sha1(json.dumps([self.values, contents, self.spacings, self.outputs, self.side]).encode()).hexdigest()
 
 
+def project_folder():
+    """Where the engine looks for presets beside the open file, if it has been saved."""
+    return {"folder": os.path.dirname(bpy.data.filepath)} if bpy.data.filepath else {}
+
+
 def source_of(tool):
     """The path is not touched here: the engine first checks that it names no strange server."""
-    folder = {"folder": os.path.dirname(bpy.data.filepath)} if bpy.data.filepath else {}
-    return {**folder, **({"file": bpy.path.abspath(tool.file)} if tool.file else {"preset": tool.preset})}
+    return {**project_folder(), **({"file": bpy.path.abspath(tool.file)} if tool.file else {"preset": tool.preset})}
 
 
 def _values_of(tool):

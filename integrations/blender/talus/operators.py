@@ -6,6 +6,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from . import changes, live, results
+from .link import project_folder
 from .properties import give_key, is_tool
 
 # Blender keeps no reference to the texts of a list that is made on demand.
@@ -77,9 +78,8 @@ class FindPreset(bpy.types.Operator):
 
     def invoke(self, context, _event):
         self.replies = []
-        folder = {"folder": os.path.dirname(bpy.data.filepath)} if bpy.data.filepath else {}
         try:
-            live.host.engine().call("presets", folder, self.replies.append)
+            live.host.engine().call("presets", project_folder(), self.replies.append)
         except OSError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
