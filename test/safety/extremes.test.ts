@@ -12,6 +12,7 @@ const LONG_BY_REQUEST = [
   /^(solver|forEach) .*"(steps|count)":100000\b/,
   /^(resample|roots|rootsInVolume) .*"(length|step)":0.0001/,
   /^roots .*"subRoots":500/,
+  ...(THOROUGH ? [] : [/^bakeMaps .*"mapSide":8192/]),
 ];
 
 /** A built-in network is made of nodes that are swept themselves, so a sample of its cases will do. */

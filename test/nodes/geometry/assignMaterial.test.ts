@@ -89,8 +89,9 @@ test('every node that hands on faces hands on their materials', async () => {
     inputs.in?.kinds.includes('geometry') &&
     Object.entries(inputs).every(([name, { optional }]) => name === 'in' || optional);
   const [kept, lost] = [[], []];
-  for (const { type, inputs } of runtime.registry.types.filter(needsOnlyAMesh)) {
-    const out = await cookNode(type, {}, { in: inputs.in.many ? [card(material)] : card(material) }).catch(
+  for (const { type, inputs, params } of runtime.registry.types.filter(needsOnlyAMesh)) {
+    const small = params.mapSide ? { mapSide: 64 } : {};
+    const out = await cookNode(type, small, { in: inputs.in.many ? [card(material)] : card(material) }).catch(
       () => undefined,
     );
     if (out?.attributes?.primitive.get('material')?.strings.includes('bark'))
