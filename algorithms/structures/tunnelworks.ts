@@ -1,35 +1,46 @@
-/** A tunnel's walls, roof and portals. */
+/** A tunnel's walls, roof and lamps. */
 import type { Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { StageContext } from '../../graph-runtime/data/work.ts';
-import type { Vector2 } from '../../graph-runtime/maths/vector.ts';
-import { apartInPlan, headingTo, inPlan, rectangle, rightOf } from '../curve/plan.ts';
-import type { Border } from '../paving/borders.ts';
+import { lerp } from '../../graph-runtime/maths/interpolate.ts';
+import type { Vector2, Vector3 } from '../../graph-runtime/maths/vector.ts';
+import { apartInPlan, headingTo, inPlan, rectangle } from '../curve/plan.ts';
 import { plateOf, prism, type Surface, sweptAlong } from './solids.ts';
 
 /** The thickness of the walls and the roof, in metres. */
 export const LINING = 0.8;
-/** In metres: how far a portal stands out in front, reaches back, and frames the opening, and how deep walls go. */
-const [PROUD, DEPTH, FRAME, FOOTING] = [0.4, 1.2, 1.8, 1];
+/** How far walls go under the road, in metres. */
+export const FOOTING = 1;
+/** In metres: from one lamp to the next, and a lamp's length, width and thickness. */
+const [LAMP_GAP, LAMP_LENGTH, LAMP_WIDTH, LAMP_THICKNESS] = [12, 1.6, 0.25, 0.08];
 
-function portal({ places }: Border, height: number): Geometry[] {
-  const [first, last] = [places[0], places[places.length - 1]];
-  const width = apartInPlan(first, last);
-  const outwards = rightOf(headingTo(inPlan(first), inPlan(last)));
-  const [low, high] = [Math.min, Math.max].map((extreme) => extreme(...places.map((place) => place[1])));
-  const block = (sides: number[], bottom: number, top: number, proud = PROUD): Geometry =>
-    prism(rectangle(inPlan(first), outwards, [-DEPTH, proud], sides), bottom, top);
-  const [soffit, top] = [low + height - 0.1, high + height + FRAME];
-  return [
-    block([-0.05, FRAME], low - FOOTING, soffit),
-    block([-width - FRAME, 0.05 - width], low - FOOTING, soffit),
-    block([-width - FRAME, FRAME], soffit, top - 0.3),
-    block([-width - FRAME - 0.2, FRAME + 0.2], top - 0.3, top, PROUD + 0.2),
-  ];
+const haunchOf = (height: number): number => Math.min(1.2, height / 4);
+
+const wallLines = ({ borders }: Surface): (readonly Vector3[])[] =>
+  borders.filter(({ footing, beyond }) => footing === 'tunnel' && beyond === 'side').map(({ places }) => places);
+
+/** A row under the roof, along each wall. */
+export function lampsOf(surface: Surface, height: number): Geometry[] {
+  const inset = haunchOf(height) + 0.1;
+  return wallLines(surface).flatMap((places) => {
+    const lamps: Geometry[] = [];
+    let ahead = LAMP_GAP / 2;
+    for (const [index, to] of places.slice(1).entries()) {
+      const from = places[index];
+      const [length, heading] = [apartInPlan(from, to), headingTo(inPlan(from), inPlan(to))];
+      for (; ahead < length; ahead += LAMP_GAP) {
+        const ends = [ahead - LAMP_LENGTH / 2, ahead + LAMP_LENGTH / 2];
+        const roofs = ends.map((end) => lerp(from[1], to[1], end / length) + height);
+        const outline = rectangle(inPlan(from), heading, ends, [-inset - LAMP_WIDTH, -inset]);
+        lamps.push(prism(outline, Math.min(...roofs) - LAMP_THICKNESS, Math.max(...roofs)));
+      }
+      ahead -= length;
+    }
+    return lamps;
+  });
 }
 
 export async function liningOf(surface: Surface, height: number, context: StageContext): Promise<Geometry[]> {
-  const borders = surface.borders.filter(({ footing }) => footing === 'tunnel');
-  const haunch = Math.min(1.2, height / 4);
+  const haunch = haunchOf(height);
   const wall: Vector2[] = [
     [0, -FOOTING],
     [0, height - haunch],
@@ -39,10 +50,8 @@ export async function liningOf(surface: Surface, height: number, context: StageC
     [LINING, height + LINING / 2],
     [LINING, -FOOTING],
   ];
-  const sides = borders.filter(({ beyond }) => beyond === 'side').map(({ places }) => places);
   return [
-    await sweptAlong(sides, wall, context),
+    await sweptAlong(wallLines(surface), wall, context),
     plateOf(surface, 'tunnel', [height, height + LINING], true),
-    ...borders.filter(({ beyond }) => beyond !== 'side').flatMap((end) => portal(end, height)),
   ];
 }

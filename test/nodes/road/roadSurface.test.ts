@@ -135,6 +135,21 @@ test('a tunnel leaves its hill, has holes at both portals only, and nothing stan
   }
 });
 
+test('a tunnel is lit, and the wings of its portals stop short of a road beside it', async () => {
+  const ground = fieldOf(101, 41, 2, () => 0);
+  const road = mergeGeometry([await spanned({ tunnel: 1 }, 0), await paved(plan([-90, 13], [90, 13]))]);
+  const works = await cookNode('roadTunnels', {}, { in: road, ground });
+  const placesIn = async (material) =>
+    placesOf(await cookNode('delete', { domain: 'primitive', group: `@material!=${material}` }, { in: works }));
+  const asides = (await placesIn('portal')).map(([, , z]) => z);
+  const nearEdge = Math.min(...placesOf(road).flatMap(([, y, z]) => (z > 7 && y > -0.3 ? [z] : [])));
+  expect(Math.min(...asides)).toBeLessThan(-12);
+  expect(Math.max(...asides)).toBeLessThan(nearEdge);
+  const lamps = await placesIn('lamp');
+  expect(lamps.length / 8).toBe(10);
+  expect(lamps.filter(([x, y, z]) => Math.abs(x) > 30 || y < 4.7 || Math.abs(z) > 4)).toEqual([]);
+});
+
 test('a bridge leaves its valley, stands on abutments and piers that miss the road below, and has rails up to it', async () => {
   const level = fieldOf(101, 61, 2, () => 0);
   const road = mergeGeometry([await spanned({ bridge: 1 }, 7), await paved(plan([10, -50], [10, 50]))]);
