@@ -161,11 +161,11 @@ function layBranch(canvas: Canvas, pairs: number, background: Vector3): Shoot[] 
 
 function layLeaves(canvas: Canvas, colours: readonly Vector3[]): void {
   const roll = dice(1);
-  for (const shoot of layBranch(canvas, 4, colours[1])) {
-    const count = Math.round((24 * shoot.length) / canvas.size);
+  for (const shoot of layBranch(canvas, 6, colours[1])) {
+    const count = Math.round((38 * shoot.length) / canvas.size);
     for (let index = 2; index <= count; index++) {
       const turn = index === count ? 0 : (index % 2 ? 1 : -1) * roll(0.6, 1.1);
-      const leaf = sprout(shoot, index / count, turn, canvas.size * roll(0.1, 0.14));
+      const leaf = sprout(shoot, index / count, turn, canvas.size * roll(0.06, 0.095));
       const look = { colour: colourAmong(colours, roll(0, 0.8), roll(0.85, 1.15)), roughness: 0.55, outline: LEAF };
       const pose = { base: roll(0.003, 0.02), rise: roll(0, 0.02), bend: roll(-0.15, 0.15) };
       layStrand(canvas, { ...leaf, ...look, ...pose, width: 0.58 * leaf.length });
