@@ -74,9 +74,8 @@ describe('the example level', () => {
     rmSync(out, { recursive: true, force: true, maxRetries: 3 });
   });
 
-  test('the car drives from one village to another, over the bridge', async () => {
-    const traffic = read('roads.json');
-    const route = routeBetween(traffic, placeOf('Saltby'), placeOf('Millford'));
+  /** The car must keep to the road's level all the way. Gives its state at each point of the route. */
+  async function drive(route) {
     const [from, to] = [route[0].at, route[2].at];
     const half = Math.atan2(to[0] - from[0], to[2] - from[2]) / 2;
     const parked = { Position: from, Rotation: [0, Math.sin(half), 0, Math.cos(half)] };
@@ -85,10 +84,29 @@ describe('the example level', () => {
       follow,
       route.map(({ at }) => at),
     );
-    expect(gapBetween(end, placeOf('Millford')), `the car stopped at ${end}`).toBeLessThan(10);
-    expect(passed.length).toBe(route.length);
+    expect(passed.length, `the car stopped at ${end}`).toBe(route.length);
     const offLevel = passed.filter(({ at }, index) => Math.abs(at[1] - 0.7 - route[index].at[1]) > 2);
     expect(offLevel).toEqual([]);
+    return passed;
+  }
+
+  test('the car drives through the tunnel, and out of its other end', async () => {
+    const traffic = read('roads.json');
+    const { id, points } = traffic.roads.find(({ tunnel }) => tunnel);
+    const beyond = (end, other) => end.map((at, axis) => at + (50 * (at - other[axis])) / gapBetween(end, other));
+    const route = routeBetween(traffic, beyond(points[0], points.at(-1)), beyond(points.at(-1), points[0]));
+    const passed = await drive(route);
+    const inside = passed.filter((_, index) => route[index].road === id).slice(10, -10);
+    expect(inside.length).toBeGreaterThan(100);
+    expect(inside.filter(({ wheels, isUnderground }) => wheels < 4 || !isUnderground)).toEqual([]);
+    expect([passed[0].isUnderground, passed.at(-1).isUnderground]).toEqual([false, false]);
+  });
+
+  test('the car drives from one village to another, over the bridge', async () => {
+    const traffic = read('roads.json');
+    const route = routeBetween(traffic, placeOf('Saltby'), placeOf('Millford'));
+    const passed = await drive(route);
+    expect(gapBetween(passed.at(-1).at, placeOf('Millford'))).toBeLessThan(10);
 
     // The bridge itself must carry the car: the ground is well below it.
     const map = read('map.json');
@@ -127,6 +145,28 @@ describe('the example level', () => {
     expect(sky).toBeGreaterThan(0.2);
     expect(ground).toBeGreaterThan(0.85);
     expect(car).toBeGreaterThan(0.01);
+  });
+
+  test('after a click the mouse looks round, from the car and on foot', async () => {
+    await page.mouse.click(160, 60);
+    await page.waitForFunction(() => document.pointerLockElement, null, { polling: 50 });
+    const turnsOf = async (head) => {
+      const pose = () =>
+        page.evaluate((name) => ['heading', 'pitch'].map((angle) => window.sample.game[name][angle]), head);
+      await page.mouse.move(160, 60);
+      const before = await pose();
+      await page.mouse.move(200, 80);
+      return (await pose()).map((angle, index) => Math.sign(angle - before[index]));
+    };
+    const swapSeat = async () => {
+      await page.keyboard.press('KeyE');
+      await page.evaluate(() => window.sample.tick());
+    };
+    expect(await turnsOf('glance')).toEqual([-1, 1]);
+    await swapSeat();
+    expect(await turnsOf('walker')).toEqual([-1, 1]);
+    await swapSeat();
+    await page.evaluate(() => document.exitPointerLock());
   });
 
   test('the player gets out, and walks through the hole in the ground into the cave', async () => {

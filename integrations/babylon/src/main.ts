@@ -3,7 +3,6 @@
  * With `?still` nothing runs by itself, and a script steps `sample.game` and calls `sample.draw`.
  */
 import { Engine } from '@babylonjs/core/Engines/engine.js';
-import { Clamp } from '@babylonjs/core/Maths/math.scalar.functions.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { init as loadPhysics } from '@dimforge/rapier3d-compat';
 import { loadLevel, type Place } from './level/manifest.ts';
@@ -30,9 +29,7 @@ function listen(game: Game, places: Place[]): void {
   });
   canvas.addEventListener('click', () => canvas.requestPointerLock());
   canvas.addEventListener('mousemove', ({ movementX, movementY }) => {
-    if (document.pointerLockElement !== canvas) return;
-    game.walker.heading -= movementX / 400;
-    game.walker.pitch = Clamp(game.walker.pitch + movementY / 400, -1.5, 1.5);
+    if (document.pointerLockElement === canvas) game.look(-movementX / 400, movementY / 400);
   });
   menu.append(...places.map(({ Name }) => new Option(Name)));
   menu.addEventListener('change', () => {
@@ -68,7 +65,7 @@ async function run(game: Game, view: View, engine: Engine): Promise<void> {
 
 async function start(): Promise<void> {
   const [level] = await Promise.all([loadLevel(), loadPhysics()]);
-  const engine = new Engine(canvas, false, { preserveDrawingBuffer: options.has('still') });
+  const engine = new Engine(canvas, false, { stencil: false, preserveDrawingBuffer: options.has('still') });
   addEventListener('resize', () => engine.resize());
   const scene = new Scene(engine);
   // As glTF is, so the level's places and rotations are used as they stand.

@@ -35,7 +35,7 @@ export async function follow(path) {
     const isReached = (at) => gap(position, at) < (vehicle ? 3.5 : 1);
     while (path.slice(passed.length, passed.length + (vehicle ? 8 : 1)).some(isReached)) {
       const wheels = vehicle && [0, 1, 2, 3].filter((wheel) => vehicle.wheelIsInContact(wheel)).length;
-      passed.push({ at: position.asArray(), wheels });
+      passed.push({ at: position.asArray(), wheels, isUnderground: game.isUnderground });
       waited = 0;
     }
   }

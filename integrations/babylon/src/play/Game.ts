@@ -1,4 +1,5 @@
 /** The simulation. It draws nothing and knows no clock: each `step` is one tick. */
+import { Clamp, NormalizeRadians } from '@babylonjs/core/Maths/math.scalar.functions.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { QueryFilterFlags, Ray, World } from '@dimforge/rapier3d-compat';
@@ -17,6 +18,8 @@ export class Game {
   readonly world = new World({ x: 0, y: -9.81, z: 0 });
   readonly car = new Car(this.world);
   readonly walker = new Walker(this.world);
+  /** Where the driver looks, in radians from straight ahead: to the left, and down. */
+  readonly glance = { heading: 0, pitch: 0 };
   readonly #controls = new Controls();
   readonly #level: Level;
   readonly #solids: Solids;
@@ -32,6 +35,23 @@ export class Game {
 
   get player(): Car | Walker {
     return this.mode === 'drive' ? this.car : this.walker;
+  }
+
+  /** Under a roof that reaches further than a doorway's. */
+  get isUnderground(): boolean {
+    const { position, heading } = this.player;
+    const isRoofed = (ahead: number) => {
+      const from = position.add(new Vector3(ahead * Math.sin(heading), 1.5, ahead * Math.cos(heading)));
+      return this.world.castRay(new Ray(from, Vector3.Up()), Infinity, true, QueryFilterFlags.EXCLUDE_DYNAMIC) !== null;
+    };
+    return this.mode !== 'fly' && [0, -5, 5].every(isRoofed);
+  }
+
+  /** Turns the head, in radians. */
+  look(left: number, down: number): void {
+    const head = this.mode === 'drive' ? this.glance : this.walker;
+    head.heading += left;
+    head.pitch = Clamp(head.pitch + down, -1.4, 1.4);
   }
 
   /** Puts the player on whatever is under a place, facing along its +Z. */
@@ -56,7 +76,7 @@ export class Game {
     if (this.mode === 'fly') return this.walker.fly(this.#controls, TICK);
     if (position.y < this.#level.MinHeight - 200 && this.#place) return this.goTo(this.#place);
     if (Vector3.Distance(position, this.#surrounded) > SOLID_REACH / 2) await this.#surround(position);
-    if (this.mode === 'drive') this.car.step(this.#controls, TICK);
+    if (this.mode === 'drive') this.#drive();
     else this.walker.walk(this.#controls, TICK);
     this.world.step();
   }
@@ -71,6 +91,14 @@ export class Game {
       QueryFilterFlags.EXCLUDE_DYNAMIC,
     );
     return hit && this.#solids.isGround(hit.collider) ? new Vector3(x, top - hit.timeOfImpact, z) : undefined;
+  }
+
+  #drive(): void {
+    this.car.step(this.#controls, TICK);
+    // The view swings back behind the car as it moves.
+    const kept = Math.exp((-Math.abs(this.car.speed) * TICK) / 12);
+    this.glance.heading = kept * NormalizeRadians(this.glance.heading);
+    this.glance.pitch *= kept;
   }
 
   async #surround(at: Vector3): Promise<void> {
@@ -99,6 +127,7 @@ export class Game {
     // From head height first, which keeps a place in a cave or a tunnel under its roof.
     const floor = floorUnder(at.y + 1.5) ?? floorUnder(this.#level.MaxHeight + 1) ?? at.y;
     this.mode = mode;
+    Object.assign(this.glance, { heading: 0, pitch: 0 });
     this.player.standOn(new Vector3(at.x, floor, at.z), heading);
     this.car.setParked(this.mode !== 'drive');
   }

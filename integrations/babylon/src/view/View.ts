@@ -7,6 +7,7 @@ import { QueryFilterFlags, Ray } from '@dimforge/rapier3d-compat';
 import type { Game } from '../play/Game.ts';
 import { addCarBody } from './carBody.ts';
 import { grass } from './grass.ts';
+import { addLights } from './lights.ts';
 import type { Part, Stage } from './part.ts';
 import { scatter } from './scatter.ts';
 import { addSky } from './sky.ts';
@@ -30,7 +31,8 @@ export class View {
     const { scene, range } = stage;
     [this.#stage, this.#game] = [stage, game];
     this.#camera = Object.assign(new TargetCamera('eye', Vector3.Zero(), scene), { fov: 0.9, maxZ: 2 * range });
-    this.#shadows = addSky(scene, this.#camera);
+    addSky(scene);
+    this.#shadows = addLights(scene, this.#camera, game);
     this.#car = addCarBody(scene, game.car);
     this.#parts = Promise.all([terrain(stage), structures(stage), scatter(stage), water(stage), grass(stage, game)]);
   }
@@ -51,11 +53,12 @@ export class View {
   }
 
   #aim(): void {
-    const { mode, car, walker, world } = this.#game;
+    const { mode, car, walker, world, glance } = this.#game;
     const facing = (pitch: number, heading: number) =>
       new Vector3(0, 0, 1).applyRotationQuaternion(Quaternion.FromEulerAngles(pitch, heading, 0));
     if (mode === 'drive') {
-      const [target, back] = [car.position.add(new Vector3(0, 1.5, 0)), facing(0.1, car.heading).negate()];
+      const target = car.position.add(new Vector3(0, 1.5, 0));
+      const back = facing(0.13 + glance.pitch, car.heading + glance.heading).negate();
       const wall = world.castRay(new Ray(target, back), CHASE, true, QueryFilterFlags.EXCLUDE_DYNAMIC);
       this.#camera.position = target.add(back.scale(0.9 * (wall?.timeOfImpact ?? CHASE)));
       this.#camera.setTarget(target.subtract(back));

@@ -1,4 +1,4 @@
-/** Tufts round the player's feet, wherever the splat layer `grass` lies open to the sky. No file lists them. */
+/** Tufts round the player's feet, wherever a grassy splat layer lies open to the sky. No file lists them. */
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { SmoothStep } from '@babylonjs/core/Maths/math.scalar.functions.js';
@@ -13,7 +13,9 @@ import type { Part, Stage } from './part.ts';
 
 /** In metres. Tufts are sown a square patch at a time. */
 const [REACH, PATCH] = [40, 8];
-const [TUFTS_TO_A_PATCH, BLADES] = [170, 22];
+const [TUFTS_TO_A_PATCH, BLADES] = [220, 30];
+/** How tall the tufts of each splat layer grow. */
+const GROWTH: Record<string, number | undefined> = { grass: 1, meadow: 1.4, barley: 2.4 };
 
 const between = (least: number, most: number) => least + Math.random() * (most - least);
 
@@ -55,22 +57,30 @@ function pixelAt({ side, data }: Pixels, { Min, Max }: Tile, { x, z }: Vector3):
 
 export function grass({ scene, level }: Stage, game: Game): Part {
   const { SplatLayers = [], SplatMaps, Colour } = level;
-  const layer = SplatLayers.indexOf('grass');
-  if (layer < 0 || !SplatMaps || !Colour) return async () => [];
+  if (!SplatLayers.some((name) => GROWTH[name]) || !SplatMaps || !Colour) return async () => [];
   const mesh = tuftMesh(scene);
   const maps = new Stream((tile: Tile) =>
-    Promise.all([SplatMaps[layer >> 2], Colour].map((pattern) => readPixels(pathOf(pattern, tile)))),
+    Promise.all([Colour, ...SplatMaps].map((pattern) => readPixels(pathOf(pattern, tile)))),
   );
   const patches = new Stream((key: string) => {
     const [column, row] = key.split(',').map(Number);
     return Array.from({ length: TUFTS_TO_A_PATCH }).flatMap(() => {
       const at = game.openGroundAt(PATCH * between(column, column + 1), PATCH * between(row, row + 1));
       const [tile] = at ? within([...maps.items.keys()], at, 0) : [];
-      const [weights, colours] = maps.items.get(tile) ?? [];
-      if (!at || !weights || pixelAt(weights, tile, at)[layer % 4] < between(100, 250)) return [];
+      const [colours, ...splats] = maps.items.get(tile) ?? [];
+      if (!at || !colours) return [];
+      const least = between(100, 250);
+      const layer = SplatLayers.find((_, index) => pixelAt(splats[index >> 2], tile, at)[index % 4] >= least);
+      const growth = GROWTH[layer ?? ''];
+      if (!growth) return [];
       const [red, green, blue] = pixelAt(colours, tile, at);
       const colour = [...Color3.FromInts(red, green, blue).toLinearSpace().asArray(), 1];
-      return { at, colour, size: between(0.6, 1.3), turn: Quaternion.FromEulerAngles(0, between(0, 7), 0) };
+      return {
+        at,
+        colour,
+        size: growth * (0.6 + 1.2 * Math.random() ** 4),
+        turn: Quaternion.FromEulerAngles(0, between(0, 7), 0),
+      };
     });
   });
 

@@ -2,6 +2,7 @@
  * Trees and rocks, as thin instances. Copies in the nearest tiles are sorted among their asset's levels of detail as the
  * eye moves. Those in further tiles are all impostors, and are uploaded again only when those tiles change.
  */
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
@@ -29,6 +30,12 @@ function show(meshes: Mesh[], copies: Copy[]): void {
 
 async function loadAsset(scene: Scene, asset: Asset) {
   const file = await loadModel(scene, asset);
+  for (const material of file.materials) {
+    const isFoliage =
+      material instanceof PBRMaterial && material.transparencyMode === PBRMaterial.PBRMATERIAL_ALPHATEST;
+    // A card's normal points out of the crown, from whichever side it is seen.
+    if (isFoliage) Object.assign(material, { twoSidedLighting: false, specularIntensity: 0 });
+  }
   const objects = asset.Objects.map((object) => ({
     object,
     levels: object.Levels.map((name) => meshesOf(file, name)),

@@ -1,18 +1,15 @@
-/** The sun, the sky, its haze, and the exposure. Every shader here gives linear light. */
-import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
-import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
-import { CascadedShadowGenerator } from '@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js';
-import { ImageProcessingConfiguration } from '@babylonjs/core/Materials/imageProcessingConfiguration.js';
+/** The sky, its clouds and its haze. Every shader here gives linear light. */
+import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
+import { RawCubeTexture } from '@babylonjs/core/Materials/Textures/rawCubeTexture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { SphericalPolynomial } from '@babylonjs/core/Maths/sphericalPolynomial.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
-import { DefaultRenderingPipeline } from '@babylonjs/core/PostProcesses/RenderPipeline/Pipelines/defaultRenderingPipeline.js';
 import { Scene } from '@babylonjs/core/scene.js';
 
-const TO_SUN = new Vector3(-0.6, 0.47, 0.65).normalize();
-const HAZE = new Color3(0.5, 0.63, 0.8);
+export const TO_SUN = new Vector3(-0.78, 0.45, 0.43).normalize();
+const [HAZE, ZENITH, LAND] = [new Color3(0.46, 0.6, 0.8), new Color3(0.07, 0.2, 0.56), new Color3(0.06, 0.08, 0.05)];
 /** For each metre. Babylon's PBR shader raises what gets through to the power 2.2. */
 const HAZE_DENSITY = 0.000042;
 
@@ -29,13 +26,20 @@ float noise(vec2 at) {
 export const SKY_GLSL = /* glsl */ `${NOISE_GLSL}
 const vec3 TO_SUN = vec3(${TO_SUN.asArray()}), HAZE = vec3(${HAZE.asArray()});
 const float HAZE_DENSITY = ${2.2 * HAZE_DENSITY};
-vec3 skyTowards(vec3 ray) {
-  float up = max(ray.y, 0.0), sun = max(dot(ray, TO_SUN), 0.0), cloud = 0.0;
-  vec3 colour = mix(vec3(0.07, 0.2, 0.56), HAZE, exp(-4.5 * up));
-  vec2 at = 1.3 * ray.xz / (up + 0.1);
+float clouds(vec2 at) {
+  float cloud = 0.0;
   for (float share = 0.5; share > 0.01; share *= 0.5, at = mat2(1.7, 1.2, -1.2, 1.7) * at + 5.0) cloud += share * noise(at);
-  vec3 lit = mix(vec3(1.5, 1.45, 1.38), vec3(0.62, 0.68, 0.8), smoothstep(0.58, 0.8, cloud));
-  colour = mix(colour, lit, smoothstep(0.52, 0.68, cloud) * smoothstep(0.0, 0.18, up));
+  return cloud;
+}
+vec3 skyTowards(vec3 ray) {
+  float up = max(ray.y, 0.0), sun = max(dot(ray, TO_SUN), 0.0);
+  vec3 colour = mix(vec3(${ZENITH.asArray()}), HAZE, exp(-4.5 * up));
+  vec2 at = 2.0 * ray.xz / (up + 0.18);
+  // A cloud is bright where it thins towards the sun or the zenith, and grey underneath.
+  float cloud = clouds(at), beyond = clouds(0.975 * at + 0.1 * TO_SUN.xz);
+  float shade = smoothstep(-0.1, 0.14, beyond - cloud + 0.6 * (cloud - 0.62));
+  vec3 lit = mix(vec3(1.7, 1.6, 1.45), vec3(0.5, 0.57, 0.72), shade);
+  colour = mix(colour, lit, smoothstep(0.53, 0.66, cloud) * smoothstep(0.0, 0.18, up));
   return colour + vec3(1.0, 0.85, 0.6) * (0.5 * pow(sun, 24.0) + 30.0 * smoothstep(0.9997, 0.9999, sun));
 }`;
 
@@ -65,33 +69,33 @@ function addDome(scene: Scene): void {
   dome.alwaysSelectAsActiveMesh = true;
 }
 
-export function addSky(scene: Scene, camera: Camera): CascadedShadowGenerator {
+export function addSky(scene: Scene): void {
   addDome(scene);
   scene.fogMode = Scene.FOGMODE_EXP;
   scene.fogDensity = HAZE_DENSITY;
   scene.fogColor = HAZE.toGammaSpace();
+}
 
-  const ambient = new HemisphericLight('sky', Vector3.Up(), scene);
-  ambient.diffuse = new Color3(0.55, 0.68, 0.9);
-  ambient.groundColor = new Color3(0.3, 0.29, 0.22);
-  ambient.specular = Color3.Black();
-  const sun = new DirectionalLight('sun', TO_SUN.negate(), scene);
-  sun.diffuse = new Color3(1, 0.9, 0.74);
-  sun.intensity = 6.5;
-
-  const pipeline = new DefaultRenderingPipeline('film', true, scene, [camera]);
-  pipeline.samples = 4;
-  scene.imageProcessingConfiguration.toneMappingEnabled = true;
-  scene.imageProcessingConfiguration.toneMappingType = ImageProcessingConfiguration.TONEMAPPING_ACES;
-  scene.imageProcessingConfiguration.exposure = 1.3;
-  scene.imageProcessingConfiguration.contrast = 1.1;
-
-  const shadows = new CascadedShadowGenerator(2048, sun);
-  shadows.numCascades = 3;
-  shadows.lambda = 0.9;
-  shadows.bias = 0.001;
-  shadows.filteringQuality = CascadedShadowGenerator.QUALITY_MEDIUM;
-  shadows.stabilizeCascades = true;
-  shadows.freezeShadowCastersBoundingInfo = true;
-  return shadows;
+/** A clear sky over plain land, for what is glossy. It adds no diffuse light. */
+export function skyReflection(scene: Scene): RawCubeTexture {
+  const side = 32;
+  const face = (riseAt: (down: number) => number) => {
+    const pixels = Array.from({ length: side * side }, (_, pixel) => {
+      const rise = riseAt((2 * Math.floor(pixel / side) + 1) / side - 1);
+      const colour = rise < 0 ? LAND : Color3.Lerp(ZENITH, HAZE, Math.exp(-2 * rise));
+      return [...colour.toGammaSpace().asArray(), 1];
+    });
+    return Uint8Array.from(pixels.flat(), (value) => 255 * value);
+  };
+  const wall = face((down) => -down);
+  const faces = [wall, wall, face(() => 1), face(() => -1), wall, wall];
+  const cube = new RawCubeTexture(
+    scene,
+    faces,
+    side,
+    Constants.TEXTUREFORMAT_RGBA,
+    Constants.TEXTURETYPE_UNSIGNED_BYTE,
+    true,
+  );
+  return Object.assign(cube, { sphericalPolynomial: new SphericalPolynomial(), level: 2 });
 }

@@ -16,14 +16,14 @@ vec3 at, dx, dy;
 vec4 linear(vec4 texel) { return vec4(texel.rgb * texel.rgb, texel.a); }
 float unlike(vec3 one, vec3 other) { return length(log((one + 1e-4) / other)); }
 
-// Adds a share of one set, as seen along one axis. A larger copy lies over it, and each fades before its repeats show.
+// Adds a share of one set, as seen along one axis. Larger copies lie over it, and each fades before its repeats show.
 void project(int set, vec3 right, vec3 down, float share, inout vec4 colour, inout vec3 tilt) {
   if (share <= 0.0) return;
   vec4 mean = vec4(MEANS[set], 0.5), texel = mean;
   mat2x3 axes = mat2x3(right, down) / SIZES[set];
-  for (int copy = 0; copy < 2; copy++, axes *= mat2(0.18, 0.05, -0.05, 0.18)) {
+  for (int copy = 0; copy < (set == ROCK ? 3 : 2); copy++, axes *= mat2(0.18, 0.05, -0.05, 0.18)) {
     vec2 across = dx * axes, along = dy * axes;
-    float strength = (copy == 0 ? 1.0 : 0.7) * (1.0 - smoothstep(0.012, 0.06, length(abs(across) + abs(along))));
+    float strength = (copy == 0 || set == ROCK ? 1.0 : 0.7) * (1.0 - smoothstep(0.012, 0.06, length(abs(across) + abs(along))));
     if (strength == 0.0) continue;
     vec3 place = vec3(at * axes, set);
     texel *= mix(vec4(1), linear(textureGrad(setColours, place, across, along)) / mean, strength);

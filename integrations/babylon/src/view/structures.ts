@@ -7,7 +7,9 @@ import { distanceTo, Stream, within } from '../level/stream.ts';
 import type { Part, Stage } from './part.ts';
 
 /** In metres. */
-const [REACH, SHADOW_REACH] = [3000, 700];
+const [REACH, SHADOW_REACH] = [3000, 1200];
+/** There are few of these beside the trees, so each level of detail is kept this many times as far. */
+const DETAIL_BIAS = 3;
 
 export function structures({ scene, level, range, ground }: Stage): Part {
   const models = new Stream(
@@ -34,7 +36,8 @@ export function structures({ scene, level, range, ground }: Stage): Part {
     const casters: Mesh[] = [];
     for (const [model, { objects }] of models.items) {
       for (const { object, levels } of objects) {
-        const due = levels[detailAt(object, Vector3.Distance(eye, Vector3.FromArray(object.Centre)))] ?? [];
+        const distance = Vector3.Distance(eye, Vector3.FromArray(object.Centre));
+        const due = levels[detailAt(object, distance / DETAIL_BIAS)] ?? [];
         for (const mesh of levels.flat()) mesh.setEnabled(due.includes(mesh));
         if (distanceTo(model, eye) < SHADOW_REACH) casters.push(...due);
       }
