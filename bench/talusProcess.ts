@@ -28,10 +28,14 @@ export interface CookRun extends Usage {
   readonly report: CookReport;
 }
 
-export function startTalus(args: readonly string[]): { child: ChildProcess; ended: Promise<Usage> } {
+/** `root` is the folder of the Talus to run. */
+export function startTalus(
+  args: readonly string[],
+  root = packageRoot,
+): { child: ChildProcess; ended: Promise<Usage> } {
   const start = performance.now();
   const preload = ['--import', `data:text/javascript,${encodeURIComponent(TELL_USAGE)}`];
-  const child = spawn(process.execPath, [...preload, join(packageRoot, 'bin', 'talus.js'), ...args], {
+  const child = spawn(process.execPath, [...preload, join(root, 'bin', 'talus.js'), ...args], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
   let said = '';
@@ -49,8 +53,8 @@ export function startTalus(args: readonly string[]): { child: ChildProcess; ende
   return { child, ended };
 }
 
-export async function cookGraph(graph: string, flags: readonly string[]): Promise<CookRun> {
-  const usage = await startTalus(['cook', graph, '--json', ...flags]).ended;
+export async function cookGraph(graph: string, flags: readonly string[], root?: string): Promise<CookRun> {
+  const usage = await startTalus(['cook', graph, '--json', ...flags], root).ended;
   return { ...usage, report: JSON.parse(usage.stdout) as CookReport };
 }
 

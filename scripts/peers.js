@@ -1,11 +1,11 @@
-// Installs what the benchmark compares Talus with: Debian's Blender, GDAL and Redis, and some Python packages.
+// Installs what the benchmark compares Talus with: Debian's Blender, GDAL and Redis, some Python packages, and its own first release.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './sources.js';
 
 /** @param {readonly string[]} command */
-const succeeds = ([program, ...args]) => spawnSync(program, args, { stdio: 'inherit' }).status === 0;
+const succeeds = ([program, ...args], cwd = root) => spawnSync(program, args, { cwd, stdio: 'inherit' }).status === 0;
 
 /** @param {string} what @param {string} remedy */
 function reportMissing(what, remedy) {
@@ -29,3 +29,10 @@ const hasPython =
   existsSync(environment) || ['micromamba', 'mamba', 'conda'].some((installer) => succeeds([installer, ...create]));
 if (!hasPython)
   reportMissing('scikit-image, RichDEM and Landlab', 'Install micromamba, or name a Python in TALUS_PYTHON.');
+
+const release = join(root, '.peers-release');
+const hasRelease =
+  (existsSync(release) || succeeds(['git', 'clone', '--quiet', '--no-checkout', root, release])) &&
+  succeeds(['git', 'checkout', '--quiet', '12f2c18'], release) &&
+  succeeds([process.execPath, 'scripts/setup.js', 'kernels', 'engine'], release);
+if (!hasRelease) reportMissing('The first release', 'It needs git, and a clone with its whole history.');
