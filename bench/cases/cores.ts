@@ -1,11 +1,10 @@
 // How many of 16 cores a whole cold `talus cook` would keep busy. TALUS_BENCH_GRAPHS=valley,roots runs only those.
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../graph-runtime/packageRoot.ts';
 import { estimateOn } from '../manyCores.ts';
 import type { Row } from '../measure.ts';
 import { MissingPeer } from '../peers.ts';
-import { inScratchFolder, startTalus } from '../talusProcess.ts';
+import { inScratchFolder, saveNodes, startTalus } from '../talusProcess.ts';
 
 const CORES = 16;
 const GOALS = { world: 13, alpine: 13, erode: 13, planet: 13, valley: 8, villages: 8, roots: 8 };
@@ -17,11 +16,8 @@ const ERODE = {
   save: { type: 'export', inputs: { in: 'eroded' }, params: { file: 'eroded.tif' } },
 };
 
-function graphFor(name: string, folder: string): string {
-  if (name !== 'erode') return join(packageRoot, 'examples', `${name}.talus`);
-  writeFileSync(join(folder, 'erode.talus'), JSON.stringify({ talus: 1, nodes: ERODE }));
-  return join(folder, 'erode.talus');
-}
+const graphFor = (name: string, folder: string): string =>
+  name === 'erode' ? saveNodes(folder, ERODE) : join(packageRoot, 'examples', `${name}.talus`);
 
 async function measure(name: string, goal: number, folder: string): Promise<Row> {
   const flags = ['--threads', String(CORES), '--memory', '8192', '--no-cache', '--out', folder];
