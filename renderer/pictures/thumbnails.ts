@@ -7,7 +7,7 @@ import { rampAt } from '../../graph-runtime/maths/ramp.ts';
 import { srgbByte } from '../../graph-runtime/maths/srgb.ts';
 
 /** Twice the size that it is shown at. */
-export const PICTURE_SIDE = 104;
+const PICTURE_SIDE = 104;
 /** The layers that a picture shows, where a field has them. */
 export const PICTURED_LAYERS = ['height', 'density', 'mask', 'water', 'road', ...COLOUR_LAYERS];
 

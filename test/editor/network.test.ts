@@ -81,7 +81,7 @@ test('the search knows other programs’ names, offers what suits a wire first, 
   const layout = { nodes: { dots: { position: [0, 0] }, line: { position: [0, 160] } } };
   const { page, network, press, inputsOf } = await openNetwork({ nodes, layout });
   const first = page.getByRole('option').first();
-  for (const name in nodes) await network.node(name).locator('.thumbnail canvas').waitFor();
+  for (const name in nodes) await network.node(name).locator('.thumbnail img').waitFor();
   await drag(page, network.port('line', 'output', 'out'), await network.spot(0.8, 0.7));
   expect(await first.innerText()).toMatch(/^resample/);
   await page.getByRole('combobox').fill('polywire');
@@ -249,9 +249,13 @@ test('nodes show their status, a picture and what flows, and an error leads insi
   };
   // On a busy machine a thumbnail of its own accord may run out of time.
   for (const name of ['hills', 'line']) await view(name);
-  const pixels = (canvas) => new Set(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data).size;
-  await expect.poll(() => network.node('hills').locator('canvas').evaluate(pixels)).toBeGreaterThan(30);
-  await network.node('line').locator('canvas').waitFor();
+  const pixels = (image) => {
+    const pen = new OffscreenCanvas(52, 52).getContext('2d');
+    pen.drawImage(image, 0, 0, 52, 52);
+    return new Set(pen.getImageData(0, 0, 52, 52).data).size;
+  };
+  await expect.poll(() => network.node('hills').locator('img').evaluate(pixels)).toBeGreaterThan(30);
+  await network.node('line').locator('img').waitFor();
   await network.port('hills', 'input', 'in').hover();
   await expect
     .poll(() => page.getByRole('tooltip').innerText())
@@ -267,7 +271,7 @@ test('nodes show their status, a picture and what flows, and an error leads insi
   await network.node('outer').getByRole('button', { name: 'Go to the error' }).waitFor({ state: 'detached' });
   // The endless wrangle got no picture, and holds nothing up.
   await view('outer');
-  expect(await network.node('endless').locator('canvas').count()).toBe(0);
+  expect(await network.node('endless').locator('img').count()).toBe(0);
 });
 
 test('among 500 nodes, only those in view are drawn, and a drag touches only what moves', async () => {
@@ -304,4 +308,11 @@ test('a node that is added in the corner is clear of the minimap, and its name c
   await expect.poll(overhang).toBeLessThan(0);
   const name = parametersOf(editor).field('Node name');
   expect(await name.evaluate((input) => input.scrollWidth - input.clientWidth)).toBe(0);
+
+  // A node that is held at the edge pans the network.
+  const viewport = () => network.canvas.locator('.react-flow__viewport').getAttribute('style');
+  const before = await viewport();
+  await drag(editor.page, network.node('exportTiles').locator('.thumbnail'), await network.spot(0.01, 0.5), () =>
+    expect.poll(viewport).not.toBe(before),
+  );
 });

@@ -44,7 +44,7 @@ test('presets are saved, found, applied, linked, renamed and deleted', async () 
 
   // With the viewport out of sight, the node's own thumbnail stands in: a square in the middle.
   await page.getByRole('tab', { name: 'Batch' }).click();
-  await page.locator('[data-node=box] canvas').waitFor();
+  await page.locator('[data-node=box] img').waitFor();
   await saveAs('box', 'Plot');
   const { data } = decode(readFileSync(join(folder, 'presets', 'Plot.png')));
   expect([10, 160].map((column) => data[4 * (90 * 320 + column) + 3])).toEqual([0, 255]);

@@ -6,6 +6,7 @@ import {
   ReactFlowProvider,
   SelectionMode,
   useReactFlow,
+  useReactFlowStoreApi,
   useViewportStore,
   type Viewport,
 } from '@xyflow/react';
@@ -23,7 +24,7 @@ import { Knife } from './Knife.tsx';
 import { NetworkToolbar } from './NetworkToolbar.tsx';
 import './network.css';
 import './nodes.css';
-import { DRAGGING } from './dragging.ts';
+import { DRAGGING, easeDrag } from './dragging.ts';
 import { OperatorView } from './OperatorView.tsx';
 import { Popups } from './Popups.tsx';
 import { POINTING } from './pointing.ts';
@@ -106,6 +107,7 @@ function Canvas({ place }: { place: string }) {
   const canvas = useRef<HTMLElement>(null);
   const scope = useScope();
   const flow = useReactFlow();
+  const store = useReactFlowStoreApi();
   const view = useView(canvas);
   const [start, setStart] = useState<Viewport>();
   const isFar = useViewportStore(({ transform }) => transform[2] < READABLE_ZOOM);
@@ -143,12 +145,14 @@ function Canvas({ place }: { place: string }) {
         ref={canvas}
         aria-label="Nodes"
         className={`network ${isFar ? 'network-far' : ''}`}
-        onPointerMove={({ clientX: x, clientY: y, target, pointerId }) => {
-          view.setPointer({ x, y });
-          // It spares the browser from finding what is under the pointer at every move.
-          if (useNetwork.getState().carried) (target as Element).setPointerCapture(pointerId);
+        onPointerMove={(event) => {
+          view.setPointer({ x: event.clientX, y: event.clientY });
+          easeDrag(event, store);
         }}
-        onPointerLeave={() => view.setPointer(undefined)}
+        onPointerLeave={(event) => {
+          view.setPointer(undefined);
+          easeDrag(event, store);
+        }}
         onPointerDownCapture={({ target, currentTarget }) => {
           remember();
           if (!(target instanceof HTMLTextAreaElement))

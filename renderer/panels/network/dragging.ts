@@ -1,5 +1,6 @@
 /** Dragging nodes, frames and notes, as one undo step. A frame carries what is in it; a loose node drops onto a wire. */
-import type { ReactFlowProps } from '@xyflow/react';
+import type { ReactFlowProps, useReactFlowStoreApi } from '@xyflow/react';
+import type { PointerEvent } from 'react';
 import type { Graph } from '../../../graph-runtime/data/graph.ts';
 import { own } from '../../../graph-runtime/data/json.ts';
 import { moveNodes, rounded, updateAnnotation } from '../../../graph-runtime/document/edits/layout.ts';
@@ -106,3 +107,19 @@ export const DRAGGING: ReactFlowProps<FlowNode, WireEdge> = {
   },
   onNodeDragStop: () => drag?.gesture.end(),
 };
+
+/** React Flow pans while a node is held within this many pixels of the panel's edge. */
+const PANNING_RIM = 40;
+
+/**
+ * Spares a drag two costs: the browser's search for what is under the pointer, and the frames that React Flow asks for
+ * without pause, in case it has to pan.
+ */
+export function easeDrag(event: PointerEvent, { optionsStore }: ReturnType<typeof useReactFlowStoreApi>): void {
+  const { buttons, clientX: x, clientY: y, currentTarget, target, pointerId } = event;
+  if (buttons === 0) return;
+  if (drag) (target as Element).setPointerCapture(pointerId);
+  const { left, top, right, bottom } = currentTarget.getBoundingClientRect();
+  const autoPanOnNodeDrag = Math.min(x - left, y - top, right - x, bottom - y) <= PANNING_RIM;
+  if (autoPanOnNodeDrag !== optionsStore.getState().autoPanOnNodeDrag) optionsStore.setState({ autoPanOnNodeDrag });
+}
