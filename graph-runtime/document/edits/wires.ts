@@ -2,9 +2,10 @@ import type { Graph, GraphNode } from '../../data/graph.ts';
 import { own } from '../../data/json.ts';
 import type { PortSpecs } from '../../node/port.ts';
 import type { Catalogue } from '../../node/registry.ts';
+import { isSubnet } from '../structure.ts';
 import type { Scope } from '../wiring.ts';
-import { describeLoop, findLoop, type Link, portProblem, portsOf, splitWire, wiresOf } from '../wiring.ts';
-import { mapEntries, nodeOf, updateNode, withEntry, withFields, withNodes } from './records.ts';
+import { boundaryOf, describeLoop, findLoop, type Link, portProblem, portsOf, splitWire, wiresOf } from '../wiring.ts';
+import { mapEntries, nodeOf, updateNode, withEntry, withFields, withNodes, withoutEntries } from './records.ts';
 
 export function linksOf({ nodes }: Graph): Link[] {
   return Object.entries(nodes).flatMap(([target, node]) =>
@@ -12,10 +13,16 @@ export function linksOf({ nodes }: Graph): Link[] {
   );
 }
 
-/** A node's ports; none if its type is unknown. */
+/** Every subnet takes `in`, but where nothing inside reads it, a wire there would do nothing. */
+const hasIdleInput = (node: GraphNode): boolean =>
+  isSubnet(node) && node.graph !== undefined && !node.inputs?.in && !boundaryOf(node.graph, 'input').has('in');
+
+/** The ports of a node that are worth wiring; none if its type is unknown. */
 export function portsIn(node: GraphNode, catalogue: Catalogue): { inputs: PortSpecs; outputs: PortSpecs } {
   const type = catalogue.find(node.type);
-  return type ? portsOf(node, type) : { inputs: {}, outputs: {} };
+  if (!type) return { inputs: {}, outputs: {} };
+  const { inputs, outputs } = portsOf(node, type);
+  return { inputs: hasIdleInput(node) ? withoutEntries(inputs, ['in']) : inputs, outputs };
 }
 
 /** Leaves out the name of a first output, except on a subnet, whose outputs may change. */

@@ -13,7 +13,7 @@ import {
 } from '../../../../graph-runtime/document/edits/nodes.ts';
 import { promoteParam, removeParameter, renameParameter } from '../../../../graph-runtime/document/edits/parameters.ts';
 import { scopeOf } from '../../../../graph-runtime/document/edits/site.ts';
-import { connect, insertAfter, insertOnLink } from '../../../../graph-runtime/document/edits/wires.ts';
+import { connect, insertAfter, insertOnLink, portsIn } from '../../../../graph-runtime/document/edits/wires.ts';
 import { resolveParam } from '../../../../graph-runtime/document/params.ts';
 import { parseDocument } from '../../../../graph-runtime/document/parse.ts';
 import { serialiseDocument } from '../../../../graph-runtime/document/serialise.ts';
@@ -215,4 +215,12 @@ test('a promoted spacing is a number to reckon with, unless it differs in x and 
   expect(resolveParam(scope(graph), 'flat', 'size')).toEqual([10 * graph.parameters.spacing.value, 8]);
   const uneven = promoted(at(setParam(CHAIN, 'flat', 'spacing', [2, 4])), 'flat', 'spacing', 0);
   expect(resolveParam(scope(uneven), 'flat', 'spacing')).toEqual([2, 4]);
+});
+
+test('a subnet offers `in` only where it is read, or wired already', () => {
+  const holding = (name) => ({ type: 'subnet', graph: { nodes: { entry: { type: 'input', params: { name } } } } });
+  const inputsOf = (node) => Object.keys(portsIn(node, catalogue).inputs);
+  expect(inputsOf(holding('in'))).toEqual(['in']);
+  expect(inputsOf(holding('river'))).toEqual(['river']);
+  expect(inputsOf({ ...holding('river'), inputs: { in: 'a' } })).toEqual(['in', 'river']);
 });
