@@ -1,10 +1,12 @@
+import { useCook } from '../state/cook.ts';
 import type { Loaded } from '../state/useResult.ts';
 import { Message, Paragraph } from './Message.tsx';
 
 /** What a panel says while it has nothing to show. */
 export function Unavailable({ loaded, hint }: { loaded: Loaded<unknown>; hint: string }) {
+  const waiting = useCook((state) => (state.paused ? 'Cooking is paused.' : 'Cooking…'));
   if (loaded.error) return <Paragraph className="empty-state" text={loaded.error.message} />;
-  return <p className="empty-state">{loaded.loading && loaded.value === undefined ? 'Cooking…' : hint}</p>;
+  return <p className="empty-state">{loaded.loading && loaded.value === undefined ? waiting : hint}</p>;
 }
 
 /** Warns that what is shown is the last good result. */

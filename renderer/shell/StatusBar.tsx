@@ -50,6 +50,8 @@ function RunButton({ run }: { run: Run }) {
           max={Math.max(total, 1)}
         />
       )}
+      {/* Until there are tiles to count, the bar knows only the jobs so far, and looks nearly full. */}
+      {isRunning(run) && !run.progress.tiles && run.progress.node}
     </button>
   );
 }

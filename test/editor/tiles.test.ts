@@ -183,3 +183,13 @@ test('a freeze is baked by its button, holds, is marked stale, and is refreshed'
   await expect.poll(textOf(parameters)).not.toContain('It is stale');
   expect(baked().equals(first)).toBe(false);
 });
+
+test('an export is followed while cooking is paused, and there is no map', async () => {
+  const params = { folder: 'out', tileSize: 65, heightRange: [0, 10] };
+  const nodes = { flat: FLAT, tiles: { type: 'exportTiles', inputs: { in: 'flat' }, params } };
+  const { page, panel } = await openPanels({ network: 640 }, { graph: { nodes } });
+  await networkOf({ page, panel }).select('flat');
+  await page.keyboard.press('ControlOrMeta+.');
+  await page.keyboard.press('ControlOrMeta+e');
+  await expect.poll(textOf(panel('tiles'))).toMatch(/Cooking is paused[\s\S]*Exported[\s\S]*4 cooked/);
+});

@@ -57,10 +57,10 @@ function useTiling(node: string, input: string | undefined) {
   return useResult(input, read);
 }
 
-/** The report, if it is of this grid. What was cooking when a run stopped is waiting again. */
+/** The report, unless it is of another grid. What was cooking when a run stopped is waiting again. */
 function tilesOf(run: Run | undefined, path: string, tiling: Tiling | undefined): TileReport | undefined {
   const tiles = own(run?.report?.nodes, path)?.tiles;
-  if (!tiles || tiles.columns !== tiling?.columns || tiles.rows !== tiling.rows) return undefined;
+  if (!tiles || (tiling && (tiles.columns !== tiling.columns || tiles.rows !== tiling.rows))) return undefined;
   if (isRunning(run)) return tiles;
   return { ...tiles, status: tiles.status.map((status) => (status === 'cooking' ? 'waiting' : status)) };
 }
@@ -90,6 +90,8 @@ function RunFigures({ run, last, tiles }: { run: Run; last: LastRun; tiles?: Til
   const counts = countByStatus(tiles?.status ?? []);
   const finished = counts.cooked + counts.cached + counts.failed;
   const left = tiles && run.state === 'running' ? timeLeftMs(tiles) : undefined;
+  const { node } = run.progress;
+  const doing = run.notice ?? (finished === 0 && node && `Cooking ${node}`);
   return (
     <section aria-label="Progress" data-run={stateOf(run, last.path)}>
       <h3>
@@ -97,7 +99,7 @@ function RunFigures({ run, last, tiles }: { run: Run; last: LastRun; tiles?: Til
         <small>{left === undefined ? formatDuration(run.elapsedMs) : `about ${formatTimeLeft(left)} left`}</small>
       </h3>
       <Gauge share={finished / Math.max(finished + counts.cooking + counts.waiting, 1)} />
-      {run.state === 'running' && run.notice && <p className="muted">{run.notice}</p>}
+      {run.state === 'running' && doing && <p className="muted">{doing}</p>}
       <ul className="tile-counts">
         {Object.entries(counts)
           .filter(([status, count]) => count > 0 || status !== 'skipped')
@@ -175,46 +177,45 @@ function Tiles({ node }: { node: string }) {
   const tiles = useMemo(() => (holds ? tilesOf(run, last.path, tiling) : undefined), [holds, run, last, tiling]);
   const [pointed, setPointed] = useState<number>();
   const [clicked, setClicked] = useState<number>();
-  if (!tiling) return <Unavailable loaded={loaded} hint={`Wire a height field to ${node}.`} />;
-
-  const { columns, rows, cells } = tiling;
-  const chosen = clicked !== undefined && clicked < columns * rows ? clicked : undefined;
+  const chosen = tiling && clicked !== undefined && clicked < tiling.columns * tiling.rows ? clicked : undefined;
   const [firstFailed] = Object.keys(tiles?.errors ?? {}).map(Number);
   const described = pointed ?? chosen ?? firstFailed;
   const failure = holds && failureOf(run, last.path);
-  const choose = (tile: number) => {
-    setClicked(tile);
-    previewTile(node, tileBounds(tiling, tile), ground);
-  };
+  // The map waits for the view's own cook, which may be slow or paused. The export is followed without it.
+  if (!tiling && !run) return <Unavailable loaded={loaded} hint={`Wire a height field to ${node}.`} />;
   return (
     <>
       <div className="toolbar inspect-toolbar tiles-toolbar">
         <strong>{node}</strong>
         <span className="muted spacer">
-          {columns} × {rows} tiles of {cells + 1}²
+          {tiling && `${tiling.columns} × ${tiling.rows} tiles of ${tiling.cells + 1}²`}
         </span>
         <ExportControls node={node} run={run} />
       </div>
-      <StaleNotice loaded={loaded} />
+      {tiling && <StaleNotice loaded={loaded} />}
       <Paragraph className="inspect-error" text={failure} />
       <div className="inspect-split">
-        <TileMap
-          {...{ tiling, ground, chosen, pointed }}
-          statuses={tiles?.status}
-          onPoint={setPointed}
-          onChoose={choose}
-        />
+        {tiling ? (
+          <TileMap
+            {...{ tiling, ground, chosen, pointed }}
+            statuses={tiles?.status}
+            onPoint={setPointed}
+            onChoose={(tile) => {
+              setClicked(tile);
+              previewTile(node, tileBounds(tiling, tile), ground);
+            }}
+          />
+        ) : (
+          <Unavailable loaded={loaded} hint={`Wire a height field to ${node}.`} />
+        )}
         <aside className="inspect-aside tiles-aside">
           {run && last ? (
             <RunFigures run={run} last={last} tiles={tiles} />
           ) : (
             <p>No export since the graph was opened.</p>
           )}
-          {described === undefined ? (
-            <p className="muted">Click a tile to see it in the viewport.</p>
-          ) : (
-            <TileFigures tile={described} tiling={tiling} tiles={tiles} />
-          )}
+          {tiling && described === undefined && <p className="muted">Click a tile to see it in the viewport.</p>}
+          {tiling && described !== undefined && <TileFigures tile={described} tiling={tiling} tiles={tiles} />}
           {run && <OutputFolder path={run.out} />}
           {figures && <ExportFigures node={node} figures={figures} />}
         </aside>
