@@ -2,6 +2,7 @@ import { Button } from '../controls/Button.tsx';
 import { Dialog, showDialog } from '../controls/Dialog.tsx';
 import { finishEdits, useDocument } from '../state/document.ts';
 import { engine } from '../state/engine.ts';
+import { counted } from '../values/format.ts';
 import { fileName } from './graphFile.ts';
 import { pickPath, workingFolder } from './pickPath.tsx';
 
@@ -13,6 +14,8 @@ export async function collect(): Promise<void> {
   if (!to) return;
   const { document: graph, folder } = useDocument.getState();
   const { file, files, notes, faults } = await engine.call('presets.collect', { graph, folder, name: fileName(), to });
+  const beside = files === 0 ? 'It reads no other file.' : `Beside it: ${counted(files, 'file')} that it reads.`;
+  const written = `The graph is at ${file}. ${beside}`;
   await showDialog((close) => (
     <Dialog
       title={faults.length > 0 ? 'Collected, but not whole' : 'Collected'}
@@ -23,7 +26,7 @@ export async function collect(): Promise<void> {
         </Button>
       }
     >
-      {[`${file}, and the files that it reads: ${files}.`, ...faults, ...notes].map((line) => (
+      {[written, ...faults, ...notes].map((line) => (
         <p key={line}>{line}</p>
       ))}
     </Dialog>

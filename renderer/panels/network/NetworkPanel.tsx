@@ -11,7 +11,7 @@ import {
   type Viewport,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { memo, useCallback, useEffect, useRef, useState } from 'react';
+import { memo, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { addCommands } from '../../commands/registry.ts';
 import { useDocument } from '../../state/document.ts';
 import { useSetting } from '../../state/settings.ts';
@@ -117,9 +117,10 @@ function Canvas({ place }: { place: string }) {
   const cutting = useNetwork((state) => state.cutting);
 
   usePasting(view);
-  useEffect(() => addCommands(networkCommands(view)), [view]);
+  // Both at once, or a key that is pressed straight after going into a subnet would be lost.
+  useLayoutEffect(() => addCommands(networkCommands(view)), [view]);
+  useLayoutEffect(() => useNetwork.setState(NOTHING_PICKED), []);
   useEffect(() => {
-    useNetwork.setState(NOTHING_PICKED);
     // The dock sizes its panels over the first frames. The graph stays framed until the user touches the panel.
     let size: DOMRectReadOnly | undefined;
     const observer = new ResizeObserver(([{ contentRect }]) => {

@@ -14,6 +14,7 @@ import { baseName, folderOf } from '../../values/paths.ts';
 import './start.css';
 
 export const FIRST_EXAMPLE = 'road';
+const LEADING = [FIRST_EXAMPLE, 'level'];
 
 /** Closes the page, and then does what was chosen. */
 type Choose = (action?: () => Promise<void>) => void;
@@ -96,7 +97,7 @@ export async function showStartPage(): Promise<void> {
     engine.call('session.examples', null),
     engine.call('recovery.list', null),
   ]);
-  examples.sort((a, b) => Number(b.name === FIRST_EXAMPLE) - Number(a.name === FIRST_EXAMPLE));
+  examples.sort((a, b) => Number(LEADING.includes(b.name)) - Number(LEADING.includes(a.name)));
   const action = await showDialog<() => Promise<void>>((choose) => (
     <Dialog title="Start" className="start-page" bare onClose={choose}>
       <Sidebar choose={choose} />
