@@ -4,6 +4,7 @@ import type { Graph } from '../../../graph-runtime/data/graph.ts';
 import { own } from '../../../graph-runtime/data/json.ts';
 import { scopeOf } from '../../../graph-runtime/document/edits/site.ts';
 import { graphAt } from '../../../graph-runtime/document/nesting.ts';
+import { isOutput } from '../../../graph-runtime/document/structure.ts';
 import type { Scope } from '../../../graph-runtime/document/wiring.ts';
 import { outputKinds } from '../../../graph-runtime/document/wiring.ts';
 import type { NodeType } from '../../../graph-runtime/node/defineNode.ts';
@@ -71,10 +72,12 @@ export function subjectsOf(where: Whereabouts, catalogue: Catalogue, pinned: boo
   const selected = selection.at(-1) ?? displayed;
   const handles = typeOf(scope, selected)?.handles?.map(({ kind }) => kind) ?? [];
   const gives = outputKinds(scope, selected).join();
+  // A subnet seldom has a display flag, and a curve in it would hang in the air without the ground that it makes.
+  const isGround = isOutput(scope.graph.nodes[displayed]) && outputKinds(scope, displayed).join() === 'heightField';
   // Two terrains cannot share the screen, so a field with handles shows itself.
   const isGuide =
     selected !== displayed &&
-    (pinned || scope.graph.layout?.display === displayed) &&
+    (pinned || isGround || scope.graph.layout?.display === displayed) &&
     handles.length > 0 &&
     gives === 'geometry';
   // A volume is sculpted on the finished result, with its colours and its sea.

@@ -80,3 +80,16 @@ test('pinning keeps the displayed node, and without a flag the last loose end is
   expect(shown({ nodes }, ['ball'])).toEqual(['ball main']);
   expect(shown({ nodes: {} }, [])).toEqual([]);
 });
+
+test('a curve in a subnet is edited over the ground that the subnet gives', () => {
+  const inner = {
+    flat: { type: 'heightField' },
+    crest: { type: 'curve' },
+    range: { type: 'mountains', inputs: { in: 'flat', ridges: 'crest' } },
+    result: { type: 'output', inputs: { in: 'range' } },
+  };
+  const document = { nodes: { land: { type: 'subnet', graph: { nodes: inner } } } };
+  const targetsWith = (name) =>
+    subjectsOf({ document, path: ['land'], selection: [name] }, registry, false).map(({ target }) => target);
+  expect([targetsWith('crest'), targetsWith('flat')]).toEqual([['land/result'], ['land/flat']]);
+});
