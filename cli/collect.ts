@@ -12,6 +12,7 @@ export async function collectCommand(file: string, to: string, flags: { nodes?: 
   const collected = await collectGraph(request, engine, settingsFolder()).finally(engine.close);
   for (const note of collected.notes) console.error(`warning: ${note}`);
   for (const fault of collected.faults) console.error(`error: ${fault}`);
-  console.error(`Collected ${collected.file}, and the files that it reads: ${collected.files}.`);
+  const others = collected.files === 1 ? '1 file that it reads' : `${collected.files} files that it reads`;
+  console.error(`Collected ${collected.file}${collected.files > 0 ? `, with ${others}` : ''}.`);
   process.exitCode = collected.faults.length > 0 ? 1 : 0;
 }

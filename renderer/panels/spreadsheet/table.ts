@@ -2,6 +2,7 @@
 
 import { type Attribute, componentNames, componentsOf, pickElements } from '../../../graph-runtime/data/attribute.ts';
 import { copiesAsPoints, selectPointsAndCopies, totalCopies } from '../../../graph-runtime/data/copies.ts';
+import { edgeGroupNames, findEdgeGroup } from '../../../graph-runtime/data/edgeGroups.ts';
 import {
   attributeNames,
   boundsOf,
@@ -172,7 +173,12 @@ export function groupsOf(geometry: Geometry) {
 function groupTable(geometry: Geometry): Table {
   const size = (members: Uint8Array) => members.reduce((sum, member) => sum + member, 0);
   const rows = groupsOf(geometry).map(({ name, domain, members }) => [name, `${domain}s`, size(members)]);
-  return listTable({ Group: 'text', Of: 'text', Members: 'int' }, rows);
+  const ofEdges = edgeGroupNames(geometry).map((name) => [
+    name,
+    'edges',
+    size(findEdgeGroup(geometry, name) as Uint8Array),
+  ]);
+  return listTable({ Group: 'text', Of: 'text', Members: 'int' }, [...rows, ...ofEdges]);
 }
 
 export const TABLES: Readonly<Record<GeometrySheet, (geometry: Geometry) => Table>> = {
