@@ -6,6 +6,8 @@ import { startThread } from '../timeNode.ts';
 
 const SIZE = 1000;
 const CELLS = 2048;
+/** The compiler's own threads count as CPU time, and are busy for the first dozen. */
+const RUNS = 24;
 
 /** The work that Blender is given: four cells of the first octave across the field. */
 async function cookNoise(runtime: Runtime, seed: number): Promise<void> {
@@ -24,7 +26,7 @@ export async function run(): Promise<Row[]> {
   const blender = runBlender('noise');
   const { cpuMs, coldMs } = await withRuntime(createEngine({ threads: 1, cache: false }), async (runtime) => {
     await startThread(runtime);
-    return fastest(8, (seed) => time(() => cookNoise(runtime, seed)));
+    return fastest(RUNS, (seed) => time(() => cookNoise(runtime, seed)));
   });
   const work = 'fBm, 2049², 8 octaves';
   return [{ work, against: 'Blender', ours: cpuMs, coldMs, theirs: blender.netCpuMs, goal: { times: 15 } }];

@@ -171,22 +171,38 @@ function pop(): u64 {
   return least;
 }
 
-/** Finds the highest pass on the lowest way out, for so many more basins. False once all have theirs. */
+/** Offers a settled basin's level to its neighbours. One that it drowns is settled too, and goes on the stack. */
+function overflow(basin: u32, level: f32, stackEnd: usize): usize {
+  for (let side = load<usize>(basinsAt + 8 * basin, 4); side; side = load<usize>(side, 8)) {
+    const next = load<u32>(side);
+    const pass = load<f32>(side, 4);
+    const known = load<f32>(basinsAt + 8 * next);
+    if (known <= level || known <= pass) continue;
+    if (pass > level) {
+      push(next, pass);
+      continue;
+    }
+    store<f32>(basinsAt + 8 * next, level);
+    store<u32>(stackEnd, next);
+    stackEnd += 4;
+  }
+  return stackEnd;
+}
+
+/** Finds the highest pass on the lowest way out, for so many more lakes. False once all basins have theirs. */
 export function spill(count: u32): bool {
+  // Each pass lowers a level once at most, which bounds the heap.
+  const stack = passesEnd + 8 * ((passesEnd - basinsAt) / PASS + 4);
   if (load<f32>(basinsAt + 8 * OUTSIDE) === Infinity) {
-    // Each pass lowers a level once at most.
-    reserve(passesEnd + (passesEnd - basinsAt) / 3 + 32);
+    reserve(stack + 4 * basinCount);
     push(OUTSIDE, -Infinity);
   }
   for (; count > 0 && heapSize > 0; count--) {
     const entry = pop();
     const level = reinterpret<f32>(<u32>entry);
-    const basin = basinsAt + 8 * <u32>(entry >> 32);
-    if (level > load<f32>(basin)) continue;
-    for (let side = load<usize>(basin, 4); side; side = load<usize>(side, 8)) {
-      const over = select(level, load<f32>(side, 4), level > load<f32>(side, 4));
-      if (over < load<f32>(basinsAt + 8 * load<u32>(side))) push(load<u32>(side), over);
-    }
+    const basin = <u32>(entry >> 32);
+    if (level > load<f32>(basinsAt + 8 * basin)) continue;
+    for (let end = overflow(basin, level, stack); end > stack; ) end = overflow(load<u32>(end - 4), level, end - 4);
   }
   return heapSize > 0;
 }
