@@ -11,7 +11,18 @@ const TILES = process.env.TALUS_BENCH_TILES ?? '40';
 
 function cookWith(root: string): Promise<CookRun> {
   return inScratchFolder((folder) => {
-    const flags = ['--set', `tiles=${TILES}`, '--out', folder, '--cache', join(folder, 'cache'), '--threads', '2'];
+    const flags = [
+      '--set',
+      `tiles=${TILES}`,
+      '--set',
+      'tileSize=513',
+      '--out',
+      folder,
+      '--cache',
+      join(folder, 'cache'),
+      '--threads',
+      '2',
+    ];
     return cookGraph(join(RELEASE, 'examples', 'world.talus'), flags, root);
   });
 }
@@ -23,7 +34,7 @@ export async function run(): Promise<Row[]> {
     `${Math.round(figure(ours))} against ${Math.round(figure(theirs))}`;
   return [
     {
-      work: `a world of ${TILES} x ${TILES} tiles, wall time`,
+      work: `a world of ${TILES} x ${TILES} tiles of 513², wall time`,
       against: 'the first release',
       ours: ours.wallMs,
       theirs: theirs.wallMs,
