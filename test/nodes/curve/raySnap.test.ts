@@ -105,7 +105,8 @@ test.for([
   [1, -2, 0],
 ])('on a vast field, only the blocks under the rays are cooked (%s, %s, %s)', async (direction) => {
   const { value, report } = await cookWithReport({
-    ground: { type: 'heightField', params: { size: [102400, 102400], spacing: 1 } },
+    flat: { type: 'heightField', params: { size: [102400, 102400], spacing: 1 } },
+    ground: { type: 'noise', inputs: { in: 'flat' }, params: { amplitude: 0 } },
     path: {
       type: 'curve',
       params: {
