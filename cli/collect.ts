@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { createEngine, loadGraphFile } from '../engine/api/index.ts';
+import { counted, createEngine, loadGraphFile } from '../engine/api/index.ts';
 import { collectGraph } from '../engine/collect/collectGraph.ts';
 import { settingsFolder } from '../engine/userFolders.ts';
 import { nodeSetFor } from './flags.ts';
@@ -12,7 +12,7 @@ export async function collectCommand(file: string, to: string, flags: { nodes?: 
   const collected = await collectGraph(request, engine, settingsFolder()).finally(engine.close);
   for (const note of collected.notes) console.error(`warning: ${note}`);
   for (const fault of collected.faults) console.error(`error: ${fault}`);
-  const others = collected.files === 1 ? '1 file that it reads' : `${collected.files} files that it reads`;
+  const others = `${counted(collected.files, 'file')} that it reads`;
   console.error(`Collected ${collected.file}${collected.files > 0 ? `, with ${others}` : ''}.`);
   process.exitCode = collected.faults.length > 0 ? 1 : 0;
 }

@@ -2,6 +2,7 @@
 
 export type { Cook, CookReport, NodeReport, Progress, Runtime, Shard } from '../../graph-runtime/api/cook.ts';
 export { assertTarget } from '../../graph-runtime/cook/openCook.ts';
+export { counted } from '../../graph-runtime/data/countText.ts';
 export type { Graph, TalusDocument } from '../../graph-runtime/data/graph.ts';
 export { withBuiltInGraphs } from '../../graph-runtime/document/builtIn.ts';
 export type { Problem } from '../../graph-runtime/document/check.ts';

@@ -6,6 +6,7 @@ import { type Meaning, NO_RANGE } from '../../formats/importing/meaning.ts';
 import { formatOf } from '../../formats/importing/sources.ts';
 import { type Survey, undeclaredVoid } from '../../formats/importing/survey.ts';
 import type { ReadOptions } from '../../formats/raster/raster.ts';
+import { counted } from '../../graph-runtime/data/countText.ts';
 import type { FieldInfo } from '../../graph-runtime/data/field.ts';
 import type { InputFile } from '../../graph-runtime/data/inputFile.ts';
 import { centredLattice, type Lattice, levelThatFits, sampleCount } from '../../graph-runtime/data/lattice.ts';
@@ -33,9 +34,6 @@ const FILL_SIDE = 2049;
 const BLEND_PASSES = 16;
 /** For a file that declares none, and is not searched for them. */
 const USUAL_VOIDS = [-32768, -9999];
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 export async function planLayout(request: ImportRequest, plan: Planner) {
   const { file, pattern, spacing, meaning, setting, over } = request;

@@ -1,8 +1,8 @@
+import { counted } from '../../graph-runtime/data/countText.ts';
 import { Button } from '../controls/Button.tsx';
 import { Dialog, showDialog } from '../controls/Dialog.tsx';
 import { finishEdits, useDocument } from '../state/document.ts';
 import { engine } from '../state/engine.ts';
-import { counted } from '../values/format.ts';
 import { fileName } from './graphFile.ts';
 import { pickPath, workingFolder } from './pickPath.tsx';
 

@@ -1,8 +1,10 @@
 /** A result in a few lines, for the tooltip of a port. */
+
+import { counted } from '../../graph-runtime/data/countText.ts';
 import type { FieldInfo } from '../../graph-runtime/data/field.ts';
 import { DOMAINS, FACE, type Geometry } from '../../graph-runtime/data/geometry.ts';
 import type { Content } from '../../graph-runtime/node/guide.ts';
-import { counted, formatSpacing } from '../values/format.ts';
+import { formatSpacing } from '../values/format.ts';
 
 const listed = (label: string, names: readonly string[]): string[] =>
   names.length > 0 ? [`${label}: ${names.join(', ')}`] : [];

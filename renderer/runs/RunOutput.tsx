@@ -1,8 +1,8 @@
 import { FileCheck } from 'lucide-react';
 import type { Figures } from '../../engine/protocol/record.ts';
 import type { CookReport } from '../../graph-runtime/api/cook.ts';
+import { formatCount } from '../../graph-runtime/data/countText.ts';
 import { CopyableFigures, CopyButton } from '../controls/Copyable.tsx';
-import { formatCount } from '../values/format.ts';
 import './runs.css';
 
 const MOST_LISTED = 200;

@@ -1,5 +1,6 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { isBatch, type Notice, type Run } from '../../engine/protocol/record.ts';
+import { counted } from '../../graph-runtime/data/countText.ts';
 import { Message } from '../controls/Message.tsx';
 import { showRun } from '../runs/RunDialog.tsx';
 import { RunStateLabel } from '../runs/RunState.tsx';
@@ -10,7 +11,6 @@ import { useMapPlace } from '../state/mapPlace.ts';
 import { useProblems } from '../state/notices.ts';
 import { showPanel } from '../state/panels.ts';
 import { isRunning, useRecord } from '../state/record.ts';
-import { counted } from '../values/format.ts';
 
 function Activity() {
   const connected = useEngine((state) => state.connected);

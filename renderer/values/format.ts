@@ -1,8 +1,3 @@
-export const formatCount = (count: number): string => count.toLocaleString('en-GB');
-
-export const counted = (count: number, thing: string): string =>
-  `${formatCount(count)} ${thing}${count === 1 ? '' : 's'}`;
-
 export const formatSpacing = (metres: number): string => `${Number(metres.toPrecision(4))} m`;
 
 /** The shortest decimal that reads back as the same float32. */

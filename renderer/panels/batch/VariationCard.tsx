@@ -2,13 +2,14 @@ import { Check } from 'lucide-react';
 import { memo } from 'react';
 import type { VariationResult } from '../../../engine/protocol/batch.ts';
 import { isDone, type RunState } from '../../../engine/protocol/record.ts';
+import { counted } from '../../../graph-runtime/data/countText.ts';
 import { nodeAt } from '../../../graph-runtime/document/structure.ts';
 import { Button } from '../../controls/Button.tsx';
 import { Paragraph } from '../../controls/Message.tsx';
 import { ExportFigures, FileList, OutputFolder } from '../../runs/RunOutput.tsx';
 import { useCatalogue } from '../../state/engine.ts';
 import { noticesOf } from '../../state/notices.ts';
-import { counted, formatDuration } from '../../values/format.ts';
+import { formatDuration } from '../../values/format.ts';
 import { applyVariation, type Card, useBatch } from './batch.ts';
 
 /** What a card with no result says, by how its batch stands. */

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { CacheUse, NodeReport } from '../../../graph-runtime/api/cook.ts';
+import { formatCount } from '../../../graph-runtime/data/countText.ts';
 import { Gauge } from '../../controls/Figures.tsx';
 import { useCook } from '../../state/cook.ts';
 import { revealNode } from '../../state/document.ts';
@@ -7,7 +8,7 @@ import { engine } from '../../state/engine.ts';
 import { useInspected } from '../../state/inspected.ts';
 import { usePanelVisible } from '../../state/panels.ts';
 import { lastExport, useRecord } from '../../state/record.ts';
-import { formatBytes, formatCount, formatDuration } from '../../values/format.ts';
+import { formatBytes, formatDuration } from '../../values/format.ts';
 import '../../controls/inspect.css';
 import './cook.css';
 

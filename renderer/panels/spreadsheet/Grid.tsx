@@ -1,8 +1,9 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from 'react';
+import { formatCount } from '../../../graph-runtime/data/countText.ts';
 import type { PickMode } from '../../state/picked.ts';
 import { attempt, toast } from '../../state/toasts.ts';
-import { formatCount, formatExactly, formatFloat } from '../../values/format.ts';
+import { formatExactly, formatFloat } from '../../values/format.ts';
 import type { Sort } from './order.ts';
 import type { Column, Table } from './table.ts';
 import { useRowScroll } from './useRowScroll.ts';

@@ -1,5 +1,6 @@
 import { SquareDashedMousePointer } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { formatCount } from '../../../graph-runtime/data/countText.ts';
 import type { FieldInfo } from '../../../graph-runtime/data/field.ts';
 import type { Geometry, GroupDomain } from '../../../graph-runtime/data/geometry.ts';
 import { memberIndices } from '../../../graph-runtime/data/subset.ts';
@@ -11,7 +12,7 @@ import { StaleNotice, Unavailable } from '../../controls/Unavailable.tsx';
 import { useInspected } from '../../state/inspected.ts';
 import { type PickMode, pick, usePicked } from '../../state/picked.ts';
 import { type Reader, useResult } from '../../state/useResult.ts';
-import { formatCount, formatSpacing } from '../../values/format.ts';
+import { formatSpacing } from '../../values/format.ts';
 import { fieldTable, type Run, readRun, readToSort } from './fieldTable.ts';
 import { Grid } from './Grid.tsx';
 import { orderOf, type Sort } from './order.ts';

@@ -1,6 +1,7 @@
 import { useCallback, useMemo, useState } from 'react';
 import { isDone, type LastRun, type Run } from '../../../engine/protocol/record.ts';
 import type { TileReport } from '../../../graph-runtime/api/cook.ts';
+import { formatCount } from '../../../graph-runtime/data/countText.ts';
 import type { Graph } from '../../../graph-runtime/data/graph.ts';
 import { own } from '../../../graph-runtime/data/json.ts';
 import { type Tiling, tilingOf } from '../../../graph-runtime/data/tiling.ts';
@@ -27,7 +28,7 @@ import { tiledNodes } from '../../state/roles.ts';
 import { setSetting, useSetting } from '../../state/settings.ts';
 import { attempt } from '../../state/toasts.ts';
 import { useResult } from '../../state/useResult.ts';
-import { formatCount, formatDuration, formatTimeLeft } from '../../values/format.ts';
+import { formatDuration, formatTimeLeft } from '../../values/format.ts';
 import { previewTile } from '../../viewport/view/previewTile.ts';
 import { TileMap } from './TileMap.tsx';
 import { countByStatus, tileBounds, timeLeftMs } from './tiles.ts';

@@ -1,4 +1,4 @@
-import { formatCount } from '../../values/format.ts';
+import { formatCount } from '../../../graph-runtime/data/countText.ts';
 import './uvView.css';
 import { X } from 'lucide-react';
 import { type PointerEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState, type WheelEvent } from 'react';
